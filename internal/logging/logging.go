@@ -1,0 +1,78 @@
+// Package logging writes the log that learners read: one plain line per event.
+package logging
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"golang.org/x/time/rate"
+)
+
+// Log has a budget per kind of line. A person never uses one up; a load test does,
+// and then a flood of requests neither waits for the terminal nor hides an SQL line.
+type Log struct {
+	Info, HTTP, SQL, Cache, Warn *Stream
+}
+
+// New returns a Log that writes to out.
+func New(out io.Writer) *Log {
+	logger := log.New(out, "", 0)
+	stream := func(label string, perSecond rate.Limit, burst int) *Stream {
+		return &Stream{logger: logger, label: label, budget: rate.NewLimiter(perSecond, burst)}
+	}
+	return &Log{
+		Info:  stream("INFO", rate.Inf, 0),
+		HTTP:  stream("HTTP", 50, 300),
+		SQL:   stream("SQL", 100, 1000),
+		Cache: stream("CACHE", 50, 300),
+		Warn:  stream("WARN", 5, 50),
+	}
+}
+
+// Stream is one kind of line.
+type Stream struct {
+	logger  *log.Logger
+	label   string
+	budget  *rate.Limiter
+	skipped atomic.Int64
+}
+
+// Printf writes a line, if the budget allows.
+func (s *Stream) Printf(format string, args ...any) {
+	s.Print(func() string { return fmt.Sprintf(format, args...) })
+}
+
+// Print is Printf for busy callers: a line that is skipped is never put together.
+func (s *Stream) Print(line func() string) {
+	if !s.budget.Allow() {
+		s.skipped.Add(1)
+		return
+	}
+	text := escape(line())
+	if n := s.skipped.Swap(0); n > 0 {
+		text += fmt.Sprintf("  [%d more skipped under load]", n)
+	}
+	s.logger.Printf("%s %-5s %s", time.Now().Format("15:04:05.000"), s.label, text)
+}
+
+// escape keeps a user's text from starting a new line or steering the terminal.
+func escape(line string) string {
+	var out strings.Builder
+	for _, r := range line {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Millis formats a duration for the log.
+func Millis(d time.Duration) string { return fmt.Sprintf("%.1fms", d.Seconds()*1000) }

@@ -1,0 +1,63 @@
+package repo
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
+
+// hotShop is a row of shopreview_hot. Being in the database, it outlives a write and a flush.
+type hotShop struct {
+	ShopID      uint64 `gorm:"primaryKey;autoIncrement:false"`
+	Seconds     int64
+	FromSetting bool
+}
+
+func (hotShop) TableName() string { return "shopreview_hot" }
+
+func markHot(orm *gorm.DB, id uint64, lifetime time.Duration, fromSetting bool) error {
+	row := hotShop{id, int64(lifetime.Seconds()), fromSetting}
+	return failure(orm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error)
+}
+
+// SetHot gives a shop a logical lifetime. With 0, the shop is no longer hot.
+func (tx *Tx) SetHot(id uint64, lifetime time.Duration) error {
+	if err := tx.LockShop(id); err != nil {
+		return err
+	}
+	if lifetime == 0 {
+		return failure(tx.orm.Where("shop_id = ?", id).Delete(&hotShop{}).Error)
+	}
+	return markHot(tx.orm, id, lifetime, false)
+}
+
+// HotShopIDs returns the hot shops that exist.
+func (db *DB) HotShopIDs(ctx context.Context) ([]uint64, error) {
+	return list[uint64](db.read(quiet(ctx)).Model(&hotShop{}).Select("shop_id").Joins("JOIN tb_shop ON id = shop_id"))
+}
+
+// SetHotFromSetting records the shops that HOT_SHOPS names. With replace, those it named
+// before are no longer hot. It returns every shop that it touched.
+func (db *DB) SetHotFromSetting(ctx context.Context, ids []uint64, lifetime time.Duration, replace bool) ([]uint64, error) {
+	orm := db.writer.WithContext(quiet(ctx))
+	var dropped []uint64
+	if replace {
+		before, err := list[uint64](orm.Model(&hotShop{}).Select("shop_id").Where("from_setting"))
+		if err != nil {
+			return nil, err
+		}
+		dropped = slices.DeleteFunc(before, func(id uint64) bool { return slices.Contains(ids, id) })
+		if err := orm.Where("shop_id IN ?", dropped).Delete(&hotShop{}).Error; err != nil {
+			return nil, failure(err)
+		}
+	}
+	for _, id := range ids {
+		if err := markHot(orm, id, lifetime, true); err != nil {
+			return nil, err
+		}
+	}
+	return append(dropped, ids...), nil
+}

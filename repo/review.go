@@ -1,0 +1,75 @@
+package repo
+
+import (
+	"context"
+
+	"gorm.io/gorm"
+
+	"shopreview/model"
+)
+
+// Review returns one review, without its author.
+func (db *DB) Review(ctx context.Context, id uint64) (model.Review, error) {
+	return one[model.Review](db.read(ctx).Table("tb_blog").Where("id = ?", id), model.ErrReviewNotFound)
+}
+
+// HotReviews returns a page of all reviews, most liked first.
+func (db *DB) HotReviews(ctx context.Context, page model.Page) ([]model.Review, error) {
+	return list[model.Review](db.pageOf(ctx, "tb_blog", db.reader.Select("id"), "liked DESC, id", page))
+}
+
+// ReviewsOfUser returns a page of one author's reviews, newest first.
+func (db *DB) ReviewsOfUser(ctx context.Context, userID uint64, page model.Page) ([]model.Review, error) {
+	return list[model.Review](db.pageOf(ctx, "tb_blog", db.reader.Select("id").Where("user_id = ?", userID), "id DESC", page))
+}
+
+// ReviewsOfShop returns a page of one shop's reviews, newest first.
+func (db *DB) ReviewsOfShop(ctx context.Context, shopID uint64, page model.Page) ([]model.Review, error) {
+	return list[model.Review](db.pageOf(ctx, "tb_blog", db.reader.Select("id").Where("shop_id = ?", shopID), "id DESC", page))
+}
+
+// InsertReview returns the id that the database picked.
+func (tx *Tx) InsertReview(review model.Review) (uint64, error) {
+	err := tx.orm.Table("tb_blog").Create(&review).Error
+	return review.ID, failure(err)
+}
+
+// like is a row of shopreview_like. Its id keeps the order of the clicks.
+type like struct{ ID, BlogID, UserID uint64 }
+
+func (like) TableName() string { return "shopreview_like" }
+
+// ToggleLike adds a user's like or takes it back, and moves the review's count with it.
+func (tx *Tx) ToggleLike(reviewID, userID uint64) error {
+	review := tx.orm.Table("tb_blog").Where("id = ?", reviewID).Session(&gorm.Session{})
+	// Clicks on one review take turns at its row.
+	if _, err := one[uint64](review.Select("id").Clauses(forUpdate), model.ErrReviewNotFound); err != nil {
+		return err
+	}
+	removed := tx.orm.Where("blog_id = ? AND user_id = ?", reviewID, userID).Delete(&like{})
+	if removed.Error != nil {
+		return failure(removed.Error)
+	}
+	count := "CASE WHEN liked > 0 THEN liked - 1 ELSE 0 END"
+	if removed.RowsAffected == 0 {
+		count = "COALESCE(liked, 0) + 1"
+		if err := tx.orm.Create(&like{BlogID: reviewID, UserID: userID}).Error; err != nil {
+			return failure(err)
+		}
+	}
+	// A like is not an edit, so update_time stays.
+	return failure(review.Updates(map[string]any{"liked": gorm.Expr(count), "update_time": gorm.Expr("update_time")}).Error)
+}
+
+// LikedBy returns those of the reviews that a user likes.
+func (db *DB) LikedBy(ctx context.Context, userID uint64, reviewIDs []uint64) ([]uint64, error) {
+	return list[uint64](db.read(ctx).Model(&like{}).Select("blog_id").Where("user_id = ? AND blog_id IN ?", userID, reviewIDs))
+}
+
+// FirstLikers returns the first n users to like a review.
+func (db *DB) FirstLikers(ctx context.Context, reviewID uint64, n int) ([]uint64, error) {
+	if _, err := one[uint64](db.read(ctx).Table("tb_blog").Select("id").Where("id = ?", reviewID), model.ErrReviewNotFound); err != nil {
+		return nil, err
+	}
+	return list[uint64](db.read(ctx).Model(&like{}).Select("user_id").Where("blog_id = ?", reviewID).Order("id").Limit(n))
+}

@@ -1,0 +1,41 @@
+package repo
+
+import (
+	"context"
+	"crypto/rand"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
+
+// setting is a row of shopreview_setting: a value that all replicas share.
+type setting struct {
+	Name  string `gorm:"primaryKey"`
+	Value string
+}
+
+func (setting) TableName() string { return "shopreview_setting" }
+
+// Setting returns a shared value, or "" if it was never set.
+func (db *DB) Setting(ctx context.Context, name string) (string, error) {
+	row, err := one[setting](db.read(quiet(ctx)).Where("name = ?", name), nil)
+	return row.Value, err
+}
+
+// SetSetting replaces a shared value.
+func (db *DB) SetSetting(ctx context.Context, name, value string) error {
+	return setSetting(db.writer.WithContext(quiet(ctx)), name, value)
+}
+
+func setSetting(orm *gorm.DB, name, value string) error {
+	return failure(orm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&setting{name, value}).Error)
+}
+
+// RandomSetting returns a shared value that the first replica to ask makes up.
+func (db *DB) RandomSetting(ctx context.Context, name string) (string, error) {
+	err := db.writer.WithContext(quiet(ctx)).Clauses(clause.OnConflict{DoNothing: true}).Create(&setting{name, rand.Text()}).Error
+	if err != nil {
+		return "", failure(err)
+	}
+	return db.Setting(ctx, name)
+}

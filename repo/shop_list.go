@@ -1,0 +1,66 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"shopreview/model"
+)
+
+// ShopTypes returns every type, in display order.
+func (db *DB) ShopTypes(ctx context.Context) ([]model.ShopType, error) {
+	return list[model.ShopType](db.read(ctx).Table("tb_shop_type").Order("sort, id"))
+}
+
+// ShopsOfType returns a page of shops. If q has a position, they lie within radius metres of it.
+func (db *DB) ShopsOfType(ctx context.Context, q model.ShopQuery, radius float64, page model.Page) ([]model.Shop, error) {
+	ids, order := db.reader.Select("id").Where("type_id = ?", q.TypeID), "id"
+	if q.Near != nil {
+		ids, order = within(ids, *q.Near, radius), "distance, id"
+	}
+	switch q.SortBy {
+	case "comments":
+		order = "comments DESC, id"
+	case "score":
+		order = "score DESC, id"
+	}
+	return list[model.Shop](db.pageOf(ctx, "tb_shop", ids, order, page))
+}
+
+// within keeps the shops in a circle. The index finds the box around it; the haversine formula cuts the corners.
+func within(shops *gorm.DB, p model.Point, radius float64) *gorm.DB {
+	const earth = 6372797.56 // metres, as in Redis's GEO commands, which the course uses
+	cosY := math.Cos(p.Y * math.Pi / 180)
+	dy := radius / earth * 180 / math.Pi
+	dx := min(dy/cosY*1.01, 360)
+	distance := gorm.Expr("? * ASIN(SQRT(POW(SIN(RADIANS(y - ?) / 2), 2) + ? * COS(RADIANS(y)) * POW(SIN(RADIANS(x - ?) / 2), 2)))",
+		2*earth, p.Y, cosY, p.X)
+	return shops.Select("id, ? AS distance", distance).
+		Where("y BETWEEN ? AND ? AND x BETWEEN ? AND ? AND ? <= ?", p.Y-dy, p.Y+dy, p.X-dx, p.X+dx, distance, radius)
+}
+
+var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
+
+// ShopsByName returns a page of the shops whose name contains text. No index can find those, so it scans.
+func (db *DB) ShopsByName(ctx context.Context, text string, page model.Page) ([]model.Shop, error) {
+	shops, err := list[model.Shop](db.read(ctx).Table("tb_shop").
+		Where("name LIKE ? ESCAPE '!'", "%"+likeEscaper.Replace(text)+"%").Order("id").Limit(page.Size).Offset(page.Offset()))
+	if errorNumber(err) == queryTimedOut || (err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)) {
+		return nil, model.ErrSearchCutOff
+	}
+	return shops, err
+}
+
+// TopShopIDs returns the n shops that have sold the most.
+func (db *DB) TopShopIDs(ctx context.Context, n int) ([]uint64, error) {
+	return list[uint64](db.read(ctx).Table("tb_shop").Select("id").Order("sold DESC, id").Limit(n))
+}
+
+// Vouchers returns the vouchers that a shop has on offer.
+func (db *DB) Vouchers(ctx context.Context, shopID uint64) ([]model.Voucher, error) {
+	return list[model.Voucher](db.read(ctx).Table("tb_voucher").Where("shop_id = ? AND status = 1", shopID).Order("id"))
+}
