@@ -1,0 +1,96 @@
+package cache
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"shopreview/model"
+)
+
+// The local tier (lesson 08), and the sharing of one fetch among simultaneous requests, are one rule:
+//
+//	A fetch may serve any request that arrives before the fetch's start plus Window.
+//
+// A writer replies only when a Window has passed since its commit. A request that follows
+// the reply is therefore too late for every fetch that could have seen the old row.
+// No replica has to be told about a write, so none can miss the message.
+const (
+	Window     = 20 * time.Millisecond
+	writerWait = Window + 2*time.Millisecond // the margin is for clocks that run at different rates
+)
+
+const maxFlights = 4096 // the size of the local tier
+
+// window holds the latest fetch of each id.
+type window[V any] struct {
+	mu      sync.Mutex
+	flights map[uint64]*flight[V]
+}
+
+// flight is one fetch. Its value and err are set when done is closed.
+type flight[V any] struct {
+	start time.Time
+	done  chan struct{}
+	value V
+	err   error
+}
+
+type fetcher[V any] interface {
+	fetch(ctx context.Context, id uint64) (V, error)
+}
+
+// share returns the result of a fetch that may serve this request, and whether another request started it.
+func (w *window[V]) share(ctx context.Context, id uint64, from fetcher[V]) (value V, shared bool, err error) {
+	arrived := time.Now()
+	for {
+		f, mine := w.join(id, arrived)
+		if mine {
+			go f.run(id, from)
+		}
+		if !f.landed() {
+			select {
+			case <-f.done:
+			case <-ctx.Done():
+				return value, false, model.ErrOverloaded.Because(ctx.Err())
+			}
+		}
+		if f.serves(arrived) {
+			return f.value, !mine, f.err
+		}
+		// That flight started too early for us. The next one cannot have.
+	}
+}
+
+// join returns the flight to wait for, and whether it is a new one that the caller must run.
+func (w *window[V]) join(id uint64, arrived time.Time) (*flight[V], bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if f := w.flights[id]; f != nil && (!f.landed() || f.err == nil && f.serves(arrived)) {
+		return f, false
+	}
+	if w.flights == nil || len(w.flights) >= maxFlights {
+		w.flights = make(map[uint64]*flight[V], len(w.flights)) // nearly all were past their window anyway
+	}
+	f := &flight[V]{start: time.Now(), done: make(chan struct{})}
+	w.flights[id] = f
+	return f, true
+}
+
+// run does not use the first caller's context, so that caller giving up does not fail the others.
+// Each step of a fetch has its own timeout.
+func (f *flight[V]) run(id uint64, from fetcher[V]) {
+	f.value, f.err = from.fetch(context.Background(), id)
+	close(f.done)
+}
+
+func (f *flight[V]) serves(arrived time.Time) bool { return arrived.Sub(f.start) < Window }
+
+func (f *flight[V]) landed() bool {
+	select {
+	case <-f.done:
+		return true
+	default:
+		return false
+	}
+}
