@@ -36,6 +36,9 @@ var (
 	ErrReviewNotFound = &Error{NotFound, "review_not_found", "", "no review has this id"}
 	ErrNoCode         = &Error{NotFound, "code_not_found", "", "this phone has no pending code"}
 
+	ErrNoRoute = &Error{NotFound, "route_not_found", "", "no endpoint has this method and path"}
+
+	ErrBodyTooLarge   = &Error{TooLarge, "body_too_large", "body", "body must be at most 64 KB"}
 	ErrShopIDRequired = &Error{Invalid, "shop_id_required", "id", "id is required"}
 	ErrBadPhone       = &Error{Invalid, "invalid_phone", "phone", "phone must be a mobile number of 11 digits, starting with 13 to 19"}
 	ErrWrongCode      = &Error{Invalid, "wrong_code", "code", "code is wrong, used or expired"}
@@ -49,12 +52,19 @@ var (
 	ErrDatabaseDown = &Error{Unavailable, "database_unavailable", "", "the database did not answer; try again shortly"}
 	ErrOverloaded   = &Error{Unavailable, "overloaded", "", "the server is too busy; try again shortly"}
 	ErrSearchCutOff = &Error{Unavailable, "search_cut_off", "name", "the search by name was cut off after scanning for a second"}
+	ErrLabBusy      = &Error{TooMany, "lab_busy", "", "another experiment is running; try again when it has finished"}
+	ErrInternal     = &Error{Internal, "internal", "", "something went wrong; the server's log has the cause"}
 	ErrRowBusy      = &Error{Unavailable, "row_busy", "", "the row is being written; try again shortly"}
 )
 
 // InvalidField says what is wrong with one input, as in InvalidField("x", "must be a number").
 func InvalidField(field, problem string) *Error {
 	return &Error{Invalid, "invalid_input", field, field + " " + problem}
+}
+
+// UnknownShop says that an input names a shop which does not exist.
+func UnknownShop(field string, id uint64) *Error {
+	return &Error{NotFound, ErrShopNotFound.Code, field, fmt.Sprintf("%s names shop %d, which does not exist", field, id)}
 }
 
 // Because attaches the cause, for the log. It returns nil if there is no cause.

@@ -40,24 +40,28 @@ func (db *DB) HotShopIDs(ctx context.Context) ([]uint64, error) {
 }
 
 // SetHotFromSetting records the shops that HOT_SHOPS names. With replace, those it named
-// before are no longer hot. It returns every shop that it touched.
-func (db *DB) SetHotFromSetting(ctx context.Context, ids []uint64, lifetime time.Duration, replace bool) ([]uint64, error) {
+// before are no longer hot. It returns the shops for which that is a change.
+func (db *DB) SetHotFromSetting(ctx context.Context, ids []uint64, lifetime time.Duration, replace bool) (changed []uint64, err error) {
 	orm := db.writer.WithContext(quiet(ctx))
-	var dropped []uint64
-	if replace {
-		before, err := list[uint64](orm.Model(&hotShop{}).Select("shop_id").Where("from_setting"))
-		if err != nil {
-			return nil, err
-		}
-		dropped = slices.DeleteFunc(before, func(id uint64) bool { return slices.Contains(ids, id) })
-		if err := orm.Where("shop_id IN ?", dropped).Delete(&hotShop{}).Error; err != nil {
-			return nil, failure(err)
+	before, err := list[hotShop](orm.Where("from_setting"))
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range before {
+		if replace && !slices.Contains(ids, row.ShopID) {
+			if err := orm.Where("shop_id = ?", row.ShopID).Delete(&hotShop{}).Error; err != nil {
+				return nil, failure(err)
+			}
+			changed = append(changed, row.ShopID)
 		}
 	}
 	for _, id := range ids {
-		if err := markHot(orm, id, lifetime, true); err != nil {
-			return nil, err
+		if !slices.Contains(before, hotShop{id, int64(lifetime.Seconds()), true}) {
+			if err := markHot(orm, id, lifetime, true); err != nil {
+				return nil, err
+			}
+			changed = append(changed, id)
 		}
 	}
-	return append(dropped, ids...), nil
+	return changed, nil
 }

@@ -30,6 +30,10 @@ func (db *DB) ReviewsOfShop(ctx context.Context, shopID uint64, page model.Page)
 
 // InsertReview returns the id that the database picked.
 func (tx *Tx) InsertReview(review model.Review) (uint64, error) {
+	shop := tx.orm.Table("tb_shop").Select("id").Where("id = ?", review.ShopID)
+	if _, err := one[uint64](shop, model.UnknownShop("shopId", uint64(review.ShopID))); err != nil {
+		return 0, err
+	}
 	err := tx.orm.Table("tb_blog").Create(&review).Error
 	return review.ID, failure(err)
 }

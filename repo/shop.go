@@ -3,6 +3,8 @@ package repo
 import (
 	"context"
 
+	"gorm.io/gorm"
+
 	"shopreview/model"
 )
 
@@ -16,7 +18,11 @@ func (db *DB) Shops(ctx context.Context, ids []uint64, mode ReadMode) (map[uint6
 
 // ShopIDsAfter returns up to limit ids above after, in order.
 func (db *DB) ShopIDsAfter(ctx context.Context, after uint64, limit int) ([]uint64, error) {
-	return list[uint64](db.read(ctx).Table("tb_shop").Select("id").Where("id > ?", after).Order("id").Limit(limit))
+	return idsAfter(db.read(ctx).Table("tb_shop"), after, limit)
+}
+
+func idsAfter(table *gorm.DB, after uint64, limit int) ([]uint64, error) {
+	return list[uint64](table.Select("id").Where("id > ?", after).Order("id").Limit(limit))
 }
 
 // UpdateShop writes the fields of in that are not nil.

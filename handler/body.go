@@ -1,0 +1,86 @@
+package handler
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"reflect"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"shopreview/model"
+)
+
+const maxBody = 64 << 10
+
+// bind reads a JSON body into a new T and validates it.
+func bind[T any](c *call) (in T, err error) {
+	if in, err = decode[T](c); err != nil {
+		return in, err
+	}
+	return in, validate(in)
+}
+
+// decode ignores Content-Type, which curl users leave out. It refuses a field that T lacks,
+// since a misspelt one would otherwise be dropped from an update without a word.
+func decode[T any](c *call) (in T, err error) {
+	_ = http.NewResponseController(c.gin.Writer).SetReadDeadline(time.Now().Add(requestTimeout))
+	raw, err := io.ReadAll(http.MaxBytesReader(c.gin.Writer, c.gin.Request.Body, maxBody))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return in, model.ErrBodyTooLarge
+	} else if err != nil {
+		return in, model.InvalidField("body", "did not arrive in full")
+	}
+	_ = http.NewResponseController(c.gin.Writer).SetReadDeadline(time.Time{})
+
+	// Windows editors put a byte order mark first, and PowerShell saves UTF-16.
+	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), raw)
+	if err != nil {
+		return in, model.InvalidField("body", "must be UTF-8; on Windows, run chcp 65001 or save the file as UTF-8")
+	}
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return in, model.InvalidField("body", "must be a JSON object")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&in); err != nil {
+		return in, explain(err)
+	}
+	if _, err := decoder.Token(); err != io.EOF {
+		return in, model.InvalidField("body", "has more after its JSON object")
+	}
+	return in, nil
+}
+
+// explain names the field that a decoding error is about.
+func explain(err error) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return model.InvalidField(wrong.Field, "must be "+describe(wrong.Type))
+	}
+	if field, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
+		return model.InvalidField(strings.Trim(field, `"`), "is not a field of this request")
+	}
+	return model.InvalidField("body", "is not valid JSON: "+err.Error())
+}
+
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return describe(t.Elem())
+	case reflect.Uint32:
+		return "a whole number from 0 to 4294967295, without quotes"
+	case reflect.Uint64:
+		return "a whole number, 0 or more, without quotes"
+	case reflect.Float64:
+		return "a number, without quotes"
+	case reflect.Slice:
+		return "an array"
+	}
+	return "a string"
+}

@@ -1,0 +1,51 @@
+package handler
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+	"unicode"
+
+	"github.com/go-playground/validator/v10"
+	"github.com/go-playground/validator/v10/non-standard/validators"
+
+	"shopreview/model"
+)
+
+// rules checks the validate tags in model. They follow MySQL's columns, so SQLite refuses the same input.
+var rules = func() *validator.Validate {
+	v := validator.New()
+	v.RegisterTagNameFunc(func(field reflect.StructField) string { return field.Tag.Get("json") })
+	v.RegisterAlias("bigint", "max=9223372036854775807")
+	noControlsBut := func(allowed string) validator.Func {
+		return func(f validator.FieldLevel) bool {
+			return !strings.ContainsFunc(f.Field().String(), func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune(allowed, r) })
+		}
+	}
+	for tag, rule := range map[string]validator.Func{
+		"notblank": validators.NotBlank, "line": noControlsBut("\t"), "text": noControlsBut("\t\n"),
+	} {
+		_ = v.RegisterValidation(tag, rule) // it fails only for an empty tag
+	}
+	return v
+}()
+
+// validate names the first field that breaks a rule.
+func validate(in any) error {
+	err := rules.Struct(in)
+	broken, ok := errors.AsType[validator.ValidationErrors](err)
+	if !ok {
+		return err
+	}
+	rule := broken[0]
+	unit := map[reflect.Kind]string{reflect.String: " characters", reflect.Slice: " in length"}[rule.Kind()]
+	return model.InvalidField(rule.Field(), map[string]string{
+		"required":         "is required",
+		"required_without": "is required",
+		"notblank":         "must not be blank",
+		"line":             "must be one line, with no control characters",
+		"text":             "must have no control characters",
+		"min":              "must be at least " + rule.Param() + unit,
+		"max":              "must be at most " + rule.Param() + unit,
+	}[rule.ActualTag()])
+}
