@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -127,7 +128,8 @@ func serve(ctx context.Context, where config.Stores, cfg config.Server, log *log
 	defer stop()
 	services.Start(ctx, rdb, &background)
 
-	link := "http://" + listener.Addr().String() + "/lab"
+	home := "http://" + strings.Replace(listener.Addr().String(), "[::]", "localhost", 1)
+	link := home + "/lab"
 	if cfg.AdminToken == "" {
 		if cfg.AdminToken, err = st.DB.RandomSetting(ctx, "admin_token"); err != nil {
 			return err
@@ -140,7 +142,7 @@ func serve(ctx context.Context, where config.Stores, cfg config.Server, log *log
 		Log: log, AdminToken: cfg.AdminToken, WebDir: cfg.WebDir,
 	}
 	log.Info.Printf("the lab: %s", link)
-	log.Info.Printf("listening on http://%s with cache strategy %s", listener.Addr(), cfg.CacheStrategy)
+	log.Info.Printf("listening on %s with cache strategy %s", home, cfg.CacheStrategy)
 	return listen(ctx, listener, api.Router())
 }
 

@@ -44,6 +44,8 @@ func decode[T any](c *call) (in T, err error) {
 	if err != nil {
 		return in, model.InvalidField("body", "must be UTF-8; on Windows, run chcp 65001 or save the file as UTF-8")
 	}
+	// VS Code's REST Client sends the script that follows a body in api.http, which is meant for JetBrains' client.
+	text, _, _ = bytes.Cut(text, []byte("\n> {%"))
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		return in, model.InvalidField("body", "must be a JSON object")
 	}

@@ -27,13 +27,14 @@ func idsAfter(table *gorm.DB, after uint64, limit int) ([]uint64, error) {
 
 // UpdateShop writes the fields of in that are not nil.
 func (tx *Tx) UpdateShop(in model.ShopInput) error {
-	if in == (model.ShopInput{ID: in.ID}) {
-		return tx.LockShop(*in.ID)
+	id := *in.ID
+	if in.ID = nil; in == (model.ShopInput{}) {
+		return tx.LockShop(id)
 	}
 	if err := tx.checkType(in.TypeID); err != nil {
 		return err
 	}
-	result := tx.orm.Table("tb_shop").Where("id = ?", *in.ID).Updates(in)
+	result := tx.orm.Table("tb_shop").Where("id = ?", id).Updates(in)
 	if result.Error == nil && result.RowsAffected == 0 {
 		return model.ErrShopNotFound
 	}

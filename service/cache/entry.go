@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"time"
+	"unicode/utf8"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/tidwall/gjson"
@@ -50,7 +51,7 @@ func (c *Cache[T]) decode(reply *redis.StringCmd, id uint64) (Entry, error) {
 		return Entry{}, model.ErrCacheDown.Because(err)
 	case len(value) == 0:
 		return emptyMarker, nil
-	case !gjson.ValidBytes(value):
+	case !utf8.Valid(value) || !gjson.ValidBytes(value):
 		return Entry{}, errMiss
 	}
 	if row := gjson.Parse(reply.Val()); c.isRow(row, id) {
