@@ -88,7 +88,9 @@ func StartRedis(t testing.TB, args ...string) *servers.Process {
 // Each runs a test on the embedded stores, and on real MySQL and Redis.
 func Each(t *testing.T, test func(*testing.T, config.Stores)) {
 	t.Run("embedded", func(t *testing.T) { test(t, config.Stores{DataDir: t.TempDir()}) })
-	t.Run("real", func(t *testing.T) { test(t, config.Stores{MySQLDSN: NewDatabase(t), RedisURL: "redis://" + StartRedis(t).Addr}) })
+	t.Run("real", func(t *testing.T) {
+		test(t, config.Stores{MySQLDSN: NewDatabase(t), RedisURL: "redis://" + StartRedis(t).Addr})
+	})
 }
 
 // Must ends the test if there is an error.
