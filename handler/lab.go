@@ -1,6 +1,7 @@
 package handler
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/gin-gonic/gin"
@@ -10,14 +11,12 @@ import (
 
 // mountLab serves the lab's page, which may load nothing from anywhere else.
 func (s *Server) mountLab(router *gin.Engine) {
-	for path, file := range map[string]string{
-		"/lab": "lab.html", "/lab/lab.css": "lab.css", "/lab/lab.js": "lab.js", "/lab/charts.js": "charts.js", "/lab/follow.js": "follow.js",
-	} {
-		router.GET(path, func(g *gin.Context) {
-			g.Header("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'")
-			http.ServeFileFS(g.Writer, g.Request, lab.Page, "page/"+file)
-		})
+	serve := func(g *gin.Context) {
+		g.Header("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'")
+		http.ServeFileFS(g.Writer, g.Request, lab.Page, "page/"+cmp.Or(g.Param("file"), "lab.html"))
 	}
+	router.GET("/lab", serve)
+	router.GET("/lab/:file", serve)
 }
 
 func (s *Server) listExperiments(c *call) error { return c.ok(lab.Experiments(), nil) }

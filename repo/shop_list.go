@@ -47,8 +47,12 @@ var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
 // ShopsByName returns a page of the shops whose name contains text. No index can find those, so it scans.
 func (db *DB) ShopsByName(ctx context.Context, text string, page model.Page) ([]model.Shop, error) {
-	shops, err := list[model.Shop](db.read(ctx).Table("tb_shop").
-		Where("name LIKE ? ESCAPE '!'", "%"+likeEscaper.Replace(text)+"%").Order("id").Limit(page.Size).Offset(page.Offset()))
+	pattern := "%" + likeEscaper.Replace(text) + "%"
+	query := db.read(ctx).Table("tb_shop").Where("name LIKE ? ESCAPE '!'", pattern)
+	if db.mysql != nil { // in the course's collation, every emoji equals every other
+		query = query.Where("LOWER(name) LIKE LOWER(?) COLLATE utf8mb4_bin ESCAPE '!'", pattern)
+	}
+	shops, err := list[model.Shop](query.Order("id").Limit(page.Size).Offset(page.Offset()))
 	if errorNumber(err) == queryTimedOut || (err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)) {
 		return nil, model.ErrSearchCutOff
 	}

@@ -48,6 +48,9 @@ type Server struct {
 
 // Check says what is wrong with a setting that has the right type.
 func (s Server) Check() error {
+	if !strings.Contains(s.HTTPAddr, ":") { // an empty one would listen on every network
+		return errors.New("HTTP_ADDR must be host:port, such as 127.0.0.1:8081")
+	}
 	for name, lifetime := range map[string]time.Duration{"CACHE_TTL": s.CacheTTL, "NULL_TTL": s.NullTTL, "HOT_TTL": s.HotTTL} {
 		if lifetime < time.Second || lifetime > 365*24*time.Hour {
 			return fmt.Errorf("%s must be from 1s to 8760h, such as 30m", name)

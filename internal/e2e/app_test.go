@@ -31,6 +31,13 @@ func TestMain(m *testing.M) {
 const admin = "the-admin-token"
 
 func build(name string, flags ...string) (string, error) {
+	// go test reuses a passing result until a file that the test looked at changes.
+	for _, pattern := range []string{"*.go", "*/*.go", "*/*/*.go", "migrations/*/*", "internal/lab/page/*", "deploy/*/*", "api.http"} {
+		files, _ := filepath.Glob(Root(pattern))
+		for _, file := range files {
+			_, _ = os.Stat(file)
+		}
+	}
 	binary := filepath.Join(Dir(), name+".exe")
 	if out, err := exec.Command("go", slices.Concat([]string{"build", "-o", binary}, flags, []string{"shopreview"})...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)

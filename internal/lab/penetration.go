@@ -14,7 +14,8 @@ func penetration() Experiment {
 	nullCaching := func(t *trial) lookup { return t.through(t.product(t.source())) }
 	return Experiment{
 		Name: "penetration", Title: "Penetration: ids that do not exist", Lessons: "06–07",
-		Setup: "500 requests in a second for rows that do not exist: first one id again and again, then a new id each time.",
+		Setup: "500 requests in a second for rows that do not exist: first one id again and again, then a new id each time. " +
+			"The Bloom filter's queries are mostly its check for new ids, at most 50 a second however large the flood.",
 		variants: []variant{
 			{"one id, no defence", "", absentIDs(1, noDefence)},
 			{"one id, null caching", null, absentIDs(1, nullCaching)},

@@ -185,6 +185,7 @@ func (s deleteSpy) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Pro
 		if actor, ok := ctx.Value(actorKey{}).(string); ok && cmds[len(cmds)-1].Name() == "del" {
 			s.step(actor, "DEL entry and lock")
 			s.fire(&s.afterDEL)
+			s.step(actor, "COMMIT")
 		}
 		return err
 	}
@@ -199,6 +200,6 @@ func (t *trial) write(c *cache.Cache[row], actor string) {
 		written, err = t.update(tx, actor, 1)
 		return 1, err
 	})
-	t.step(actor, "has committed, waited one window, and replies")
+	t.step(actor, "replies, one window later")
 	t.acknowledge(written, err)
 }

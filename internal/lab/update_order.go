@@ -61,7 +61,7 @@ func (t *trial) narratedRead(c *cache.Cache[row]) {
 	t.read(t.through(c), 1)
 	switch stored, hit := t.get(1); {
 	case hit:
-		t.step("reader", "stores v%d, having waited for the commit", stored.Version)
+		t.step("reader", "stores v%d: on SQLite its SELECT waited", stored.Version)
 	case c.Stats.RejectedStores.Load() > 0:
 		t.step("reader", "store refused: its lock is gone")
 	default:

@@ -95,7 +95,7 @@ func (t *trial) workload(get lookup, write func()) {
 		}
 	}
 	t.figure("ms per write", writing.Seconds()*1000/patternWrites)
-	t.figure("wasted cache writes", float64(wasted))
+	t.figure("wasted SETs", float64(wasted))
 }
 
 func (t *trial) countLost() {

@@ -92,7 +92,7 @@ func Nginx(dir, conf string, replicas ...string) (*Process, error) {
 			return nil, err
 		}
 	}
-	// One process, so that killing it leaves no workers.
+	// One process, so that killing it leaves no workers. It ignores the user unless it runs as root.
 	return Start(addr, healthy(addr), nil, "nginx", "-p", dir, "-c", filepath.Join(dir, "nginx.conf"), "-e", "stderr",
-		"-g", "daemon off; master_process off; pid "+filepath.Join(dir, "pid")+";")
+		"-g", "daemon off; user root; master_process off; pid "+filepath.Join(dir, "pid")+";")
 }

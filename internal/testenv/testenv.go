@@ -79,7 +79,8 @@ func NewDatabase(t testing.TB) string {
 func StartRedis(t testing.TB, args ...string) *servers.Process {
 	t.Helper()
 	Need(t, "redis-server")
-	server, err := servers.Redis(t.TempDir(), append([]string{Root("deploy/redis/redis.conf")}, args...)...)
+	// Included rather than named first, because a sentinel makes a server rewrite the file it started from.
+	server, err := servers.Redis(t.TempDir(), append([]string{"--include", Root("deploy/redis/redis.conf")}, args...)...)
 	Must(t, err)
 	t.Cleanup(server.Kill)
 	return server

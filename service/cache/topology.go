@@ -72,6 +72,7 @@ func dial(rawURL string, prepare func(name string, client newServer) *redis.Clie
 			return nil, errBadURL
 		}
 		opt.NewClient, opt.MaxRedirects, opt.DisableRoutingPolicies = node, 2, true
+		opt.ReadTimeout, opt.WriteTimeout, opt.ContextTimeoutEnabled = redisTimeout, redisTimeout, true // pipelines use these, not the node's
 		return redis.NewClusterClient(opt), nil
 	}
 	opt, err := redis.ParseURL(rawURL)
