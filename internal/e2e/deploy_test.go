@@ -122,15 +122,15 @@ func TestAPIFileRunsFromTopToBottom(t *testing.T) {
 			}
 			out, err := os.ReadFile(file + ".json")
 			Must(s, err)
-			sent := gjson.GetBytes(out, "requests.#(response.statusCode>0)#.response").Array()
-			Equal(s, "requests", len(sent), strings.Count(pasted, "\n###")-1)
-			for _, response := range sent {
-				url, want := response.Get("request.url").Str, int64(200)
-				if url == "http://"+front.Addr+"/shop/0" {
-					want = 404
+			var want []string
+			for _, request := range strings.Split(pasted, "\n###")[1:] {
+				if strings.Contains(request, "404") {
+					want = append(want, "404")
+				} else if !strings.Contains(request, "@disabled") {
+					want = append(want, "200")
 				}
-				Equal(s, url, response.Get("statusCode").Int(), want)
 			}
+			Equal(s, "statuses", gjson.GetBytes(out, "requests.#.response.statusCode").Raw, "["+strings.Join(want, ",")+"]")
 		}
 	})
 }
