@@ -17,14 +17,14 @@ import (
 
 type peers struct {
 	Shops   int `default:"100000" help:"Shops in the database."`
-	Rounds  int `default:"5" help:"Runs of each contender on each workload."`
-	Seconds int `default:"4" help:"Length of a run."`
+	Rounds  int `default:"9" help:"Runs of each contender on each workload."`
+	Seconds int `default:"2" help:"Length of a run."`
 }
 
 const us, bare = "shopreview", "bare Gin"
 
 var (
-	contenders = []string{us, bare, "the course's design", "go-zero", "go-redis/cache"}
+	contenders = []string{us, bare, "bare Gin + GET", "the course's design", "go-zero", "go-redis/cache"}
 	workloads  = []string{"hot", "Zipf", "uniform", "absent"}
 )
 

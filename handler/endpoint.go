@@ -14,9 +14,6 @@ import (
 	"shopreview/model"
 )
 
-// requestTimeout leaves room to answer within the two seconds that the course's front end waits.
-const requestTimeout = 1600 * time.Millisecond
-
 // access says who may call a route.
 type access int
 
@@ -42,11 +39,9 @@ func (s *Server) endpoint(r route, d dialect) gin.HandlerFunc {
 	observe := s.Metrics.Route(r.method, r.path)
 	return func(g *gin.Context) {
 		start := time.Now()
-		c := &call{gin: g, ctx: g.Request.Context(), dialect: d}
-		if r.access != adminJob {
-			var cancel context.CancelFunc
-			c.ctx, cancel = context.WithDeadline(context.Background(), start.Add(requestTimeout))
-			defer cancel()
+		c := &call{gin: g, ctx: s.deadlines.after(start), dialect: d}
+		if r.access == adminJob {
+			c.ctx = g.Request.Context()
 		}
 		if err := s.run(r, c); err != nil {
 			s.fail(c, err)
@@ -96,10 +91,8 @@ func (s *Server) authorize(c *call, needs access) error {
 }
 
 func (s *Server) ready(g *gin.Context) {
-	ctx, cancel := context.WithTimeout(g.Request.Context(), requestTimeout)
-	defer cancel()
-	c := &call{gin: g, ctx: ctx}
-	if err := c.done(s.Ready(ctx)); err != nil {
+	c := &call{gin: g, ctx: s.deadlines.after(time.Now())}
+	if err := c.done(s.Ready(c.ctx)); err != nil {
 		s.fail(c, err)
 	}
 }

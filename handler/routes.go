@@ -21,6 +21,8 @@ type Server struct {
 	Log        *logging.Log
 	AdminToken string
 	WebDir     string // the learner's copy of the course's pages, or ""
+
+	deadlines deadlines
 }
 
 type route struct {

@@ -50,6 +50,8 @@ func main() {
 	switch os.Getenv("PEER") {
 	case "bare Gin":
 		router.GET("/shop/:id", constant(query))
+	case "bare Gin + GET":
+		router.GET("/shop/:id", passThrough(rdb, query))
 	case "the course's design":
 		router.GET("/shop/:id", serve(course(rdb, query)))
 	case "go-zero":
@@ -95,6 +97,23 @@ func constant(query lookup) gin.HandlerFunc {
 	}
 	body, _ := json.Marshal(envelope{Success: true, Data: &shop})
 	return func(c *gin.Context) { c.Data(http.StatusOK, "application/json; charset=utf-8", body) }
+}
+
+// passThrough is the limit for a design that asks Redis on every request: an auto-pipelined GET whose
+// bytes go out unchecked, with no extra header. A miss takes the course's way.
+func passThrough(rdb *redis.Client, query lookup) gin.HandlerFunc {
+	pipelined, err := rdb.AutoPipelineWithOptions(&redis.AutoPipelineOptions{MaxBatchSize: 24, MaxConcurrentBatches: 4, Unordered: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	onMiss := serve(course(rdb, query))
+	return func(c *gin.Context) {
+		if value := pipelined.Get(context.Background(), "cache:shop:"+c.Param("id")).Val(); value != "" {
+			c.Data(http.StatusOK, "application/json; charset=utf-8", []byte(`{"success":true,"data":`+value+`}`))
+		} else {
+			onMiss(c)
+		}
+	}
 }
 
 // course is GET, decode and encode, with null caching.

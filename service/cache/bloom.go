@@ -90,10 +90,12 @@ type filter struct {
 }
 
 // fetch is the catch-up: it adds the ids above the mark.
-func (f *filter) fetch(ctx context.Context, _ uint64) (struct{}, error) {
-	ids, err := f.idsAfter.all(ctx, f.mark) // catch-ups run one at a time, and nothing else moves the mark
-	f.add(ids)
-	return struct{}{}, err
+func (f *filter) fetch(_ uint64, catchUp *flight[struct{}]) {
+	go func() {
+		ids, err := f.idsAfter.all(context.Background(), f.mark) // catch-ups run one at a time, and nothing else moves the mark
+		f.add(ids)
+		catchUp.land(struct{}{}, err)
+	}()
 }
 
 func (f *filter) add(ids []uint64) {

@@ -96,19 +96,20 @@ func (c *Cache[T]) get(ctx context.Context, id uint64) (Answer, error) {
 	return answer, err
 }
 
-// fetch asks Redis, and then the database.
-func (c *Cache[T]) fetch(ctx context.Context, id uint64) (Answer, error) {
-	entry, err := c.look(ctx, id)
-	switch {
+// fetch asks Redis, and then the database. That can be slow, so it goes on even if the caller stops waiting.
+func (c *Cache[T]) fetch(id uint64, f *flight[Answer]) {
+	ctx := context.Background()
+	switch entry, err := c.look(ctx, id); {
 	case errors.Is(err, errMiss):
-		return c.rebuildOrWait(ctx, id) // mutex.go
+		go func() { f.land(c.rebuildOrWait(ctx, id)) }() // mutex.go
 	case err != nil:
-		return c.readDatabase(ctx, id) // degrade.go
+		go func() { f.land(c.readDatabase(ctx, id)) }() // degrade.go
 	case entry.expired():
 		c.rebuildInBackground(id) // logical.go
-		return Answer{entry, FromExpired}, nil
+		f.land(Answer{entry, FromExpired}, nil)
+	default:
+		f.land(Answer{entry, FromRedis}, nil)
 	}
-	return Answer{entry, FromRedis}, nil
 }
 
 // Key is where a row's entry is, as in cache:shop:1.

@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"context"
 	"errors"
 	"sync/atomic"
 	"testing"
@@ -47,4 +46,4 @@ func TestLocalTierIsBounded(t *testing.T) {
 
 type nothing struct{}
 
-func (nothing) fetch(context.Context, uint64) (struct{}, error) { return struct{}{}, nil }
+func (nothing) fetch(_ uint64, f *flight[struct{}]) { f.land(struct{}{}, nil) }

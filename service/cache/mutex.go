@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	lockWait = 700 * time.Millisecond // how long to wait for someone else's rebuild
+	lockWait = 600 * time.Millisecond // how long to wait for someone else's rebuild
 	lockPoll = 20 * time.Millisecond
 )
 

@@ -63,7 +63,9 @@ func Connect(ctx context.Context, url string, db *repo.DB, keys Keys, log *loggi
 	r.Client = r.direct
 	if single, ok := r.direct.(*redis.Client); ok {
 		// Commands that arrive together share a round trip. Not on Cluster, where a frozen shard would hold up the rest.
-		if r.Client, err = single.AutoPipeline(); err != nil {
+		// Each caller waits for its reply, so batches need no order. Small ones let Redis work while we do.
+		batches := &redis.AutoPipelineOptions{MaxBatchSize: 24, MaxConcurrentBatches: 4, Unordered: true}
+		if r.Client, err = single.AutoPipelineWithOptions(batches); err != nil {
 			return nil, err
 		}
 	}

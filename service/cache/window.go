@@ -20,7 +20,7 @@ const (
 	writerWait = Window + 2*time.Millisecond // the margin is for clocks that run at different rates
 )
 
-const maxFlights = 4096 // the size of the local tier
+const maxFlights = 2048 // the size of the local tier
 
 // window holds the latest fetch of each id.
 type window[V any] struct {
@@ -28,7 +28,7 @@ type window[V any] struct {
 	flights map[uint64]*flight[V]
 }
 
-// flight is one fetch. Its value and err are set when done is closed.
+// flight is one fetch, and its result once it has landed.
 type flight[V any] struct {
 	start time.Time
 	done  chan struct{}
@@ -36,8 +36,10 @@ type flight[V any] struct {
 	err   error
 }
 
+// fetcher lands a flight, at once or later. It does not get the first caller's context,
+// so that caller giving up does not fail the others. Each of its steps has its own timeout.
 type fetcher[V any] interface {
-	fetch(ctx context.Context, id uint64) (V, error)
+	fetch(id uint64, f *flight[V])
 }
 
 // share returns the result of a fetch that may serve this request, and whether another request started it.
@@ -46,7 +48,7 @@ func (w *window[V]) share(ctx context.Context, id uint64, from fetcher[V]) (valu
 	for {
 		f, mine := w.join(id, arrived)
 		if mine {
-			go f.run(id, from)
+			from.fetch(id, f)
 		}
 		if !f.landed() {
 			select {
@@ -62,7 +64,7 @@ func (w *window[V]) share(ctx context.Context, id uint64, from fetcher[V]) (valu
 	}
 }
 
-// join returns the flight to wait for, and whether it is a new one that the caller must run.
+// join returns the flight to wait for, and whether it is a new one that the caller must start.
 func (w *window[V]) join(id uint64, arrived time.Time) (*flight[V], bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -77,10 +79,8 @@ func (w *window[V]) join(id uint64, arrived time.Time) (*flight[V], bool) {
 	return f, true
 }
 
-// run does not use the first caller's context, so that caller giving up does not fail the others.
-// Each step of a fetch has its own timeout.
-func (f *flight[V]) run(id uint64, from fetcher[V]) {
-	f.value, f.err = from.fetch(context.Background(), id)
+func (f *flight[V]) land(value V, err error) {
+	f.value, f.err = value, err
 	close(f.done)
 }
 
