@@ -112,9 +112,17 @@ func one[T any](query *gorm.DB, missing error) (row T, err error) {
 
 // pageOf reads one page of a table. The inner query selects ids from an index alone,
 // so the rows that OFFSET skips are never fetched.
-func (db *DB) pageOf(ctx context.Context, table string, inner *gorm.DB, order string, page model.Page) *gorm.DB {
-	inner = inner.Table(table).Order(order).Limit(page.Size).Offset(page.Offset())
+func (db *DB) pageOf(ctx context.Context, table, index string, inner *gorm.DB, order string, page model.Page) *gorm.DB {
+	inner = inner.Table(db.using(table, index)).Order(order).Limit(page.Size).Offset(page.Offset())
 	return db.read(ctx).Raw(fmt.Sprintf("SELECT * FROM (?) AS page JOIN %s USING (id) ORDER BY %s", table, order), inner)
+}
+
+// using holds MySQL to an index, unless that is "". On a large table it may otherwise read all of another, and sort.
+func (db *DB) using(table, index string) string {
+	if db.mysql == nil || index == "" {
+		return table
+	}
+	return table + " FORCE INDEX (" + index + ")"
 }
 
 // MySQL's error numbers.

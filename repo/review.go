@@ -15,17 +15,19 @@ func (db *DB) Review(ctx context.Context, id uint64) (model.Review, error) {
 
 // HotReviews returns a page of all reviews, most liked first.
 func (db *DB) HotReviews(ctx context.Context, page model.Page) ([]model.Review, error) {
-	return list[model.Review](db.pageOf(ctx, "tb_blog", db.reader.Select("id"), "liked DESC, id", page))
+	return list[model.Review](db.pageOf(ctx, "tb_blog", "shopreview_by_likes", db.reader.Select("id"), "liked DESC, id", page))
 }
 
 // ReviewsOfUser returns a page of one author's reviews, newest first.
 func (db *DB) ReviewsOfUser(ctx context.Context, userID uint64, page model.Page) ([]model.Review, error) {
-	return list[model.Review](db.pageOf(ctx, "tb_blog", db.reader.Select("id").Where("user_id = ?", userID), "id DESC", page))
+	ids := db.reader.Select("id").Where("user_id = ?", userID)
+	return list[model.Review](db.pageOf(ctx, "tb_blog", "shopreview_by_user", ids, "id DESC", page))
 }
 
 // ReviewsOfShop returns a page of one shop's reviews, newest first.
 func (db *DB) ReviewsOfShop(ctx context.Context, shopID uint64, page model.Page) ([]model.Review, error) {
-	return list[model.Review](db.pageOf(ctx, "tb_blog", db.reader.Select("id").Where("shop_id = ?", shopID), "id DESC", page))
+	ids := db.reader.Select("id").Where("shop_id = ?", shopID)
+	return list[model.Review](db.pageOf(ctx, "tb_blog", "shopreview_by_shop", ids, "id DESC", page))
 }
 
 // InsertReview returns the id that the database picked.

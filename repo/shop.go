@@ -18,7 +18,7 @@ func (db *DB) Shops(ctx context.Context, ids []uint64, mode ReadMode) (map[uint6
 
 // ShopIDsAfter returns up to limit ids above after, in order.
 func (db *DB) ShopIDsAfter(ctx context.Context, after uint64, limit int) ([]uint64, error) {
-	return idsAfter(db.read(ctx).Table("tb_shop"), after, limit)
+	return idsAfter(db.read(ctx).Table(db.using("tb_shop", "PRIMARY")), after, limit)
 }
 
 func idsAfter(table *gorm.DB, after uint64, limit int) ([]uint64, error) {

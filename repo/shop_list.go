@@ -18,17 +18,17 @@ func (db *DB) ShopTypes(ctx context.Context) ([]model.ShopType, error) {
 
 // ShopsOfType returns a page of shops. If q has a position, they lie within radius metres of it.
 func (db *DB) ShopsOfType(ctx context.Context, q model.ShopQuery, radius float64, page model.Page) ([]model.Shop, error) {
-	ids, order := db.reader.Select("id").Where("type_id = ?", q.TypeID), "id"
+	ids, order, index := db.reader.Select("id").Where("type_id = ?", q.TypeID), "id", "shopreview_by_type"
 	if q.Near != nil {
-		ids, order = within(ids, *q.Near, radius), "distance, id"
+		ids, order, index = within(ids, *q.Near, radius), "distance, id", "shopreview_nearby"
 	}
-	switch q.SortBy {
+	switch q.SortBy { // whether to start from the order or from the circle depends on the data, so MySQL chooses
 	case "comments":
-		order = "comments DESC, id"
+		order, index = "comments DESC, id", ""
 	case "score":
-		order = "score DESC, id"
+		order, index = "score DESC, id", ""
 	}
-	return list[model.Shop](db.pageOf(ctx, "tb_shop", ids, order, page))
+	return list[model.Shop](db.pageOf(ctx, "tb_shop", index, ids, order, page))
 }
 
 // within keeps the shops in a circle. The index finds the box around it; the haversine formula cuts the corners.

@@ -41,10 +41,18 @@ func (s *Services) Start(ctx context.Context, redis *cache.Redis, background *sy
 			s.backend.Log.Warn.Printf("cannot build the Bloom filter: %v", err)
 		}
 	}
-	refreshBloom(ctx)
+	built := make(chan struct{})
+	background.Go(func() {
+		refreshBloom(ctx)
+		close(built)
+		cache.Every(ctx, 5*time.Second, refreshBloom)
+	})
 	redis.WarmIfCold(ctx, s.Shops.WarmHot)
-	background.Go(func() { cache.Every(ctx, 5*time.Second, refreshBloom) })
 	background.Go(func() { redis.Watch(ctx, s.Shops.WarmHot) })
+	select {
+	case <-built:
+	case <-time.After(time.Second): // a large table does not delay the start: until it is built, the filter rejects nothing
+	}
 }
 
 // Stats are the counters of each cache, by name.

@@ -16,8 +16,7 @@ CREATE TABLE IF NOT EXISTS tb_shop (
   score        int unsigned     NOT NULL,
   open_hours   varchar(32),
   create_time  timestamp        NULL DEFAULT CURRENT_TIMESTAMP,
-  update_time  timestamp        NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP,
-  KEY by_type (type_id)
+  update_time  timestamp        NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
 CREATE TABLE IF NOT EXISTS tb_shop_type (

@@ -79,8 +79,6 @@ CREATE TABLE tb_voucher (
   update_time  timestamp DEFAULT (datetime('now', 'localtime'))
 );
 
-CREATE INDEX by_type ON tb_shop (type_id);
-
 -- SQLite has no ON UPDATE, and a shop is the one row whose update_time the API changes and shows.
 -- +goose StatementBegin
 CREATE TRIGGER shop_update_time AFTER UPDATE ON tb_shop BEGIN
