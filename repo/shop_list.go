@@ -20,7 +20,7 @@ func (db *DB) ShopTypes(ctx context.Context) ([]model.ShopType, error) {
 func (db *DB) ShopsOfType(ctx context.Context, q model.ShopQuery, radius float64, page model.Page) ([]model.Shop, error) {
 	ids, order, index := db.reader.Select("id").Where("type_id = ?", q.TypeID), "id", "shopreview_by_type"
 	if q.Near != nil {
-		ids, order, index = within(ids, *q.Near, radius), "distance, id", "shopreview_nearby"
+		ids, order, index = within(ids, *q.Near, radius), "distance, id", "shopreview_by_y, shopreview_by_x"
 	}
 	switch q.SortBy { // whether to start from the order or from the circle depends on the data, so MySQL chooses
 	case "comments":
@@ -31,7 +31,8 @@ func (db *DB) ShopsOfType(ctx context.Context, q model.ShopQuery, radius float64
 	return list[model.Shop](db.pageOf(ctx, "tb_shop", index, ids, order, page))
 }
 
-// within keeps the shops in a circle. The index finds the box around it; the haversine formula cuts the corners.
+// within keeps the shops in a circle. An index finds the strip of latitude or longitude
+// that it lies in, whichever has fewer shops, and the haversine formula does the rest.
 func within(shops *gorm.DB, p model.Point, radius float64) *gorm.DB {
 	const earth = 6372797.56 // metres, as in Redis's GEO commands, which the course uses
 	cosY := math.Cos(p.Y * math.Pi / 180)

@@ -50,12 +50,16 @@ func (r *Reviews) OfShop(ctx context.Context, reader, shopID uint64, number int)
 	})
 }
 
-// read runs a query, and adds the authors and the reader's likes: each in one step for the whole page.
 func (r *Reviews) read(ctx context.Context, reader uint64, query func(context.Context) ([]model.Review, error)) ([]model.Review, error) {
 	reviews, err := cache.Within(ctx, r.Limits.Lists, query)
 	if err != nil || len(reviews) == 0 {
 		return reviews, err
 	}
+	return reviews, r.complete(ctx, reader, reviews)
+}
+
+// complete adds the authors and the reader's likes, each in one step for the whole page.
+func (r *Reviews) complete(ctx context.Context, reader uint64, reviews []model.Review) error {
 	var ids, authorIDs, liked []uint64
 	for _, review := range reviews {
 		ids, authorIDs = append(ids, review.ID), append(authorIDs, review.UserID)
@@ -65,7 +69,7 @@ func (r *Reviews) read(ctx context.Context, reader uint64, query func(context.Co
 		liked, err = cache.Within(ctx, r.Limits.Lists, func(ctx context.Context) ([]uint64, error) { return r.DB.LikedBy(ctx, reader, ids) })
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for i, review := range reviews {
 		reviews[i].Name, reviews[i].Icon = authors[review.UserID].NickName, authors[review.UserID].Icon
@@ -73,7 +77,7 @@ func (r *Reviews) read(ctx context.Context, reader uint64, query func(context.Co
 			reviews[i].IsLike = new(slices.Contains(liked, review.ID))
 		}
 	}
-	return reviews, nil
+	return nil
 }
 
 // Create adds a review of a shop that exists.

@@ -27,8 +27,14 @@ type Services struct {
 
 // New returns the services. hotTTL is a hot shop's logical lifetime, unless the admin names another.
 func New(backend *cache.Backend, hotTTL time.Duration) *Services {
-	shops, users := newShops(backend, hotTTL), newUsers(backend)
-	return &Services{shops, users, &Logins{backend, users}, &Reviews{backend, users}, backend}
+	users := newUsers(backend)
+	return &Services{
+		Shops:   newShops(backend, hotTTL),
+		Users:   users,
+		Logins:  &Logins{Backend: backend, users: users},
+		Reviews: &Reviews{Backend: backend, users: users},
+		backend: backend,
+	}
 }
 
 // Ready fails if the database does not answer. Without Redis we still serve reads, so that does not count.

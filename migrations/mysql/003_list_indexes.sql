@@ -2,10 +2,11 @@
 -- MySQL has no ADD INDEX IF NOT EXISTS, hence the prepared statements.
 
 -- +goose Up
-SET @ddl = IF(EXISTS(SELECT 1 FROM information_schema.statistics WHERE table_schema = DATABASE() AND index_name = 'shopreview_nearby'),
+SET @ddl = IF(EXISTS(SELECT 1 FROM information_schema.statistics WHERE table_schema = DATABASE() AND index_name = 'shopreview_by_type'),
   'DO 0', 'ALTER TABLE tb_shop
     ADD INDEX shopreview_by_type (type_id, id),
-    ADD INDEX shopreview_nearby (type_id, y, x),
+    ADD INDEX shopreview_by_y (type_id, y, x),
+    ADD INDEX shopreview_by_x (type_id, x, y),
     ADD INDEX shopreview_by_comments (type_id, comments DESC, id, y, x),
     ADD INDEX shopreview_by_score (type_id, score DESC, id, y, x),
     ADD INDEX shopreview_by_sold (sold DESC)');

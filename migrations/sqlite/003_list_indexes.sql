@@ -2,7 +2,7 @@
 
 -- +goose Up
 CREATE INDEX shopreview_by_type ON tb_shop (type_id, id);
-CREATE INDEX shopreview_nearby ON tb_shop (type_id, y, x);
+CREATE INDEX shopreview_by_y ON tb_shop (type_id, y, x);
 CREATE INDEX shopreview_by_comments ON tb_shop (type_id, comments DESC, id, y, x);
 CREATE INDEX shopreview_by_score ON tb_shop (type_id, score DESC, id, y, x);
 CREATE INDEX shopreview_by_sold ON tb_shop (sold DESC);

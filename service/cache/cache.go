@@ -42,7 +42,7 @@ type Backend struct {
 	Log    *logging.Log
 }
 
-// Source is a kind of row. Name, Load and Missing are all that it needs.
+// Source is a kind of row, whose JSON has an "id". Name, Load and Missing are all that it needs.
 type Source[T any] struct {
 	Name    string // entries are at cache:<Name>:<id>
 	Load    func(ctx context.Context, ids []uint64, mode repo.ReadMode) (map[uint64]T, error)

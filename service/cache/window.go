@@ -17,7 +17,7 @@ import (
 // No replica has to be told about a write, so none can miss the message.
 const (
 	Window     = 20 * time.Millisecond
-	writerWait = Window + 2*time.Millisecond // the margin is for clocks that run at different rates
+	writerWait = Window + Window/50 // the margin is for clocks that run at different rates
 )
 
 const maxFlights = 2048 // the size of the local tier
