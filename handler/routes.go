@@ -76,8 +76,12 @@ func (s *Server) Router() *gin.Engine {
 	gin.SetMode(gin.ReleaseMode)
 	router := gin.New()
 	for _, r := range s.routes() {
-		router.Handle(r.method, r.path, s.endpoint(r, plain))
-		router.Handle(r.method, "/api"+r.path, s.endpoint(r, frontEnd))
+		methods := []string{r.method}
+		if r.method == "GET" {
+			methods = append(methods, "HEAD") // for curl -I
+		}
+		router.Match(methods, r.path, s.endpoint(r, plain))
+		router.Match(methods, "/api"+r.path, s.endpoint(r, frontEnd))
 	}
 
 	// Machines ask for these every few seconds, so they stay out of the log.

@@ -137,15 +137,15 @@ func (a app) logged(pattern string) string {
 	return last[len(last)-1]
 }
 
-// sqlDuring counts the SQL lines in the logs that match a pattern, as a learner does.
-func (s stack) sqlDuring(pattern string, work func()) int {
+// sqlDuring counts the SQL lines in the logs, as a learner does.
+func (s stack) sqlDuring(work func()) int {
 	count := func() int {
 		time.Sleep(50 * time.Millisecond) // for the log's pipe
 		log := s.a.Output()
 		if s.b != s.a {
 			log += s.b.Output()
 		}
-		return len(regexp.MustCompile(` SQL .*`+pattern).FindAllString(log, -1))
+		return strings.Count(log, " SQL ")
 	}
 	before := count()
 	work()

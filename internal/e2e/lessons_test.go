@@ -42,8 +42,8 @@ func TestLessons02And03SecondGetRunsNoSQL(t *testing.T) {
 	eachStack(t, func(s stack) {
 		for path, key := range map[string]string{"/shop/1": "cache:shop:1", "/shop-type/list": "cache:shop-type:list"} {
 			var first, second reply
-			Equal(s, "SQL of the first", s.sqlDuring("", func() { first = s.a.get(path) }), 1)
-			Equal(s, "SQL of the second", s.sqlDuring("", func() { second = s.b.get(path) }), 0)
+			Equal(s, "SQL of the first", s.sqlDuring(func() { first = s.a.get(path) }), 1)
+			Equal(s, "SQL of the second", s.sqlDuring(func() { second = s.b.get(path) }), 0)
 			Equal(s, "first tier", first.tier(), "fwd=miss; stored; detail=database")
 			Equal(s, "second tier", second.tier(), "hit; detail=redis")
 			Equal(s, "bodies", second.body, first.body)
@@ -72,8 +72,8 @@ func TestLessons04And05UpdateThenDelete(t *testing.T) {
 
 func TestLessons06And07NullCaching(t *testing.T) {
 	eachStack(t, func(s stack) {
-		Equal(s, "SQL of the first", s.sqlDuring("", func() { s.a.call(404, "GET", "/shop/0", "", "") }), 1)
-		Equal(s, "SQL of the second", s.sqlDuring("", func() { s.b.call(404, "GET", "/shop/0", "", "") }), 0)
+		Equal(s, "SQL of the first", s.sqlDuring(func() { s.a.call(404, "GET", "/shop/0", "", "") }), 1)
+		Equal(s, "SQL of the second", s.sqlDuring(func() { s.b.call(404, "GET", "/shop/0", "", "") }), 0)
 		Equal(s, "marker", s.exists("cache:shop:0") && s.redis.Get(s.Context(), "cache:shop:0").Val() == "", true)
 		s.hasTTL("cache:shop:0", 2*time.Minute)
 
@@ -89,7 +89,7 @@ func TestLessons06And07NullCaching(t *testing.T) {
 func TestLesson08WarmUpSpreadsLifetimes(t *testing.T) {
 	eachStack(t, func(s stack) {
 		s.a.call(200, "PUT", "/shop", admin, `{"id":77,"sold":999999}`)
-		queries := s.sqlDuring("", func() {
+		queries := s.sqlDuring(func() {
 			Equal(s, "warmed", s.a.call(200, "POST", "/admin/cache/warm-top", admin, `{"top":110}`).text("data"), "110")
 		})
 		Equal(s, "queries: the ids, and two batches", queries, 3)
@@ -110,7 +110,7 @@ func TestLessons09And10ThousandRequestsRunOneSelect(t *testing.T) {
 				want := s.a.name(1)
 				s.redis.Del(s.Context(), "cache:shop:1")
 				var right atomic.Int64
-				Equal(s, "SELECTs", s.sqlDuring("", func() {
+				Equal(s, "SELECTs", s.sqlDuring(func() {
 					Together(1000, func(i int) {
 						if s.either(i).shop(1).text("data.name") == want {
 							right.Add(1)
@@ -132,7 +132,7 @@ func TestLesson11LogicalExpiry(t *testing.T) {
 		s.byHand("UPDATE tb_shop SET name = 'by hand' WHERE id = 1")
 
 		var names []string
-		Equal(s, "SELECTs", s.sqlDuring("", func() {
+		Equal(s, "SELECTs", s.sqlDuring(func() {
 			for i := range 100 {
 				names = append(names, s.either(i).shop(1).text("data.name"))
 				time.Sleep(5 * time.Millisecond)

@@ -21,7 +21,7 @@ func TestBadInputNamesTheFieldAndChangesNothing(t *testing.T) {
 		for body, field := range map[string]string{
 			``: "body", `null`: "body", `[1]`: "body", `{"id":1,`: "body", `{"id":1,"name":"x"} {}`: "body", "{\"id\":1,\"name\":\"\xd0\xc2\"}": "body",
 			`{"name":"x"}`: "id", `{"id":-1}`: "id", `{"id":"1"}`: "id", `{"id":9223372036854775808}`: "id",
-			`{"id":1,"nmae":"x"}`: "nmae", `{"id":1,"name":" "}`: "name", `{"id":1,"name":7}`: "name", `{"id":1,"name":"a\u0000b"}`: "name",
+			`{"id":1,"title":"x"}`: "title", `{"id":1,"name":" "}`: "name", `{"id":1,"name":7}`: "name", `{"id":1,"name":"a\u0000b"}`: "name",
 			`{"id":1,"name":"` + strings.Repeat("长", 129) + `"}`: "name", `{"id":1,"address":"a\nb"}`: "address",
 			`{"id":1,"name":"x","typeId":99}`: "typeId", `{"id":1,"x":-1}`: "x", `{"id":1,"y":91}`: "y", `{"id":1,"x":1e999}`: "x",
 			`{"id":1,"sold":4294967296}`: "sold", `{"id":1,"score":4.5}`: "score", `{"id":1,"score":51}`: "score", `{"id":1,"avgPrice":-1}`: "avgPrice",
@@ -147,6 +147,7 @@ func TestBrowserRevalidates(t *testing.T) {
 		first := s.a.get("/shop/1")
 		etag := first.header.Get("ETag")
 		Equal(s, "Cache-Control", first.header.Get("Cache-Control"), "no-cache")
+		Equal(s, "HEAD", s.b.send("HEAD", "/shop/1", "", "").header.Get("ETag"), etag)
 		same := s.b.send("GET", "/shop/1", "", "", "If-None-Match", `"other", W/`+etag)
 		Equal(s, "unchanged", fmt.Sprint(same.status, same.body), "304")
 		s.a.rename(1, "changed")

@@ -83,7 +83,7 @@ func TestSessionAndUserCache(t *testing.T) {
 		Equal(s, "id", me.text("data.id"), "14")
 		Equal(s, "name", regexp.MustCompile(`^user_\w{10}$`).MatchString(me.text("data.nickName")), true)
 		Equal(s, "entry", s.redis.Get(s.Context(), "cache:user:14").Val(), `{"id":14,"nickName":"`+me.text("data.nickName")+`","icon":""}`)
-		Equal(s, "SQL of a second lookup", s.sqlDuring("", func() { s.b.call(200, "GET", "/user/14", other, "") }), 0)
+		Equal(s, "SQL of a second lookup", s.sqlDuring(func() { s.b.call(200, "GET", "/user/14", other, "") }), 0)
 
 		review := s.a.call(200, "POST", "/blog", token, `{"shopId":1,"title":"t","content":"c"}`).text("data")
 		s.b.get("/blog/" + review)
@@ -135,8 +135,8 @@ func TestReviewsAndLikes(t *testing.T) {
 		s.redis.FlushAll(s.Context())
 		Equal(s, "after a flush", s.b.get("/blog/"+id).get("[data.liked,data.isLike]").Raw, "[4]")
 
-		Equal(s, "SQL of a cold page", s.sqlDuring("", func() { s.a.get("/blog/hot") }), 2)
-		Equal(s, "SQL of a warm page", s.sqlDuring("", func() { s.b.get("/blog/hot") }), 1)
+		Equal(s, "SQL of a cold page", s.sqlDuring(func() { s.a.get("/blog/hot") }), 2)
+		Equal(s, "SQL of a warm page", s.sqlDuring(func() { s.b.get("/blog/hot") }), 1)
 		all := s.a.allPages("/blog/hot?")
 		Equal(s, "reviews", len(all), 37)
 		for i, review := range all[1:] {

@@ -46,7 +46,7 @@ func (b *Bloom) rejects(ctx context.Context, id uint64) bool {
 	}
 	// Another replica may have just inserted this id. So a "no" counts only after a catch-up,
 	// which requests share under the rule of window.go: a flood costs one small query per window.
-	_, _, err := f.catchUps.share(ctx, 0, f)
+	_, _, err := f.catchUps.share(ctx, 0, f.catchUp)
 	return err == nil && !f.mayHave(id)
 }
 
@@ -89,12 +89,12 @@ type filter struct {
 	room int
 }
 
-// fetch is the catch-up: it adds the ids above the mark.
-func (f *filter) fetch(_ uint64, catchUp *flight[struct{}]) {
+// catchUp adds the ids above the mark.
+func (f *filter) catchUp(_ uint64, done *flight[struct{}]) {
 	go func() {
 		ids, err := f.idsAfter.all(context.Background(), f.mark) // catch-ups run one at a time, and nothing else moves the mark
 		f.add(ids)
-		catchUp.land(struct{}{}, err)
+		done.land(struct{}{}, err)
 	}()
 }
 

@@ -89,7 +89,7 @@ func (c *Cache[T]) get(ctx context.Context, id uint64) (Answer, error) {
 	if c.source.Bloom.rejects(ctx, id) { // bloom.go
 		return Answer{Tier: FromBloom}, nil
 	}
-	answer, shared, err := c.window.share(ctx, id, c) // window.go, which calls fetch
+	answer, shared, err := c.window.share(ctx, id, c.fetch) // window.go
 	if shared {
 		answer.Tier = FromLocal
 	}

@@ -38,12 +38,8 @@ func TestFloodsOfListsAndScansLeaveRoomForLookupsAndWrites(t *testing.T) {
 func TestLocalTierIsBounded(t *testing.T) {
 	var w window[struct{}]
 	for id := range uint64(3 * maxFlights) {
-		_, _, err := w.share(t.Context(), id, nothing{})
+		_, _, err := w.share(t.Context(), id, func(_ uint64, f *flight[struct{}]) { f.land(struct{}{}, nil) })
 		Must(t, err)
 	}
 	Equal(t, "within its size", len(w.flights) <= maxFlights, true)
 }
-
-type nothing struct{}
-
-func (nothing) fetch(_ uint64, f *flight[struct{}]) { f.land(struct{}{}, nil) }

@@ -76,7 +76,7 @@ func Connect(ctx context.Context, url string, db *repo.DB, keys Keys, log *loggi
 	case errors.Is(err, errReplica) || errors.Is(err, errClusterNode):
 		return nil, errors.Join(err, r.Close())
 	case refused && !redis.IsLoadingError(err) && !redis.IsClusterDownError(err) && !redis.IsOOMError(err):
-		return nil, errors.Join(fmt.Errorf("correct the password or database in REDIS_URL: Redis answered %q", err), r.Close())
+		return nil, errors.Join(fmt.Errorf("correct the password or database in REDIS_URL: Redis answered %w", err), r.Close())
 	case err != nil && !errors.Is(err, errClearing):
 		log.Warn.Printf("cannot reach Redis: start it, or correct REDIS_URL. Until then, reads go to the database and writes get 503 (%v)", err)
 	}

@@ -36,19 +36,16 @@ type flight[V any] struct {
 	err   error
 }
 
-// fetcher lands a flight, at once or later. It does not get the first caller's context,
-// so that caller giving up does not fail the others. Each of its steps has its own timeout.
-type fetcher[V any] interface {
-	fetch(id uint64, f *flight[V])
-}
-
 // share returns the result of a fetch that may serve this request, and whether another request started it.
-func (w *window[V]) share(ctx context.Context, id uint64, from fetcher[V]) (value V, shared bool, err error) {
+//
+// fetch must land its flight, at once or later. It does not get the first caller's context,
+// so that caller giving up does not fail the others.
+func (w *window[V]) share(ctx context.Context, id uint64, fetch func(uint64, *flight[V])) (value V, shared bool, err error) {
 	arrived := time.Now()
 	for {
 		f, mine := w.join(id, arrived)
 		if mine {
-			from.fetch(id, f)
+			fetch(id, f)
 		}
 		if !f.landed() {
 			select {
