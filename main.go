@@ -64,8 +64,10 @@ func main() {
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var cli commands
-	parsed, err := kong.Must(&cli, kong.Name("shopreview"), kong.Writers(stdout, stderr), config.Vars(), kong.Vars{"experiments": lab.Names()},
-		kong.Description("A shop-review backend that shows how to cache with Redis.")).Parse(args)
+	parser := kong.Must(&cli, kong.Name("shopreview"), kong.Writers(stdout, stderr), config.Vars(), kong.Vars{"experiments": lab.Names()},
+		kong.Description("A shop-review backend that shows how to cache with Redis."))
+	config.TidyEnvironment(parser.Model.Flags)
+	parsed, err := parser.Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w; see --help", err)
 	}
@@ -119,7 +121,7 @@ func serve(ctx context.Context, where config.Stores, cfg config.Server, log *log
 		Strategy: cache.Strategy(cfg.CacheStrategy), TTL: cfg.CacheTTL, NullTTL: cfg.NullTTL, RebuildDelay: cfg.RebuildDelay,
 	}}
 	services := service.New(backend, cfg.HotTTL)
-	if err := services.Shops.SetHotShops(ctx, cfg.HotShops, rdb.Alone); err != nil {
+	if err := services.Shops.SetHotShops(ctx, cfg.HotShops, rdb.Alone()); err != nil {
 		return err
 	}
 	var background sync.WaitGroup

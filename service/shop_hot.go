@@ -15,24 +15,28 @@ func (s *Shops) MakeHot(ctx context.Context, in model.HotInput) error {
 	if in.TTLSeconds != nil {
 		lifetime = time.Duration(*in.TTLSeconds) * time.Second
 	}
-	found, err := cache.Within(ctx, s.Limits.Lookups, func(ctx context.Context) (map[uint64]model.Shop, error) {
-		return s.DB.Shops(ctx, in.IDs, repo.Plain)
-	})
-	if err != nil {
+	if err := s.allExist(ctx, "ids", in.IDs); err != nil {
 		return err
-	}
-	for _, id := range in.IDs {
-		if _, exists := found[id]; !exists {
-			return model.UnknownShop("ids", id)
-		}
 	}
 	for _, id := range in.IDs {
 		if err := s.setHot(ctx, id, lifetime); err != nil {
 			return err
 		}
 	}
-	s.Cache.Fill(ctx, in.IDs...)
-	return nil
+	_, err := s.Cache.WarmUp(ctx, in.IDs)
+	return err
+}
+
+func (s *Shops) allExist(ctx context.Context, field string, ids []uint64) error {
+	found, err := cache.Within(ctx, s.Limits.Lookups, func(ctx context.Context) (map[uint64]model.Shop, error) {
+		return s.DB.Shops(ctx, ids, repo.Plain)
+	})
+	for _, id := range ids {
+		if _, exists := found[id]; err == nil && !exists {
+			return model.UnknownShop(field, id)
+		}
+	}
+	return err
 }
 
 // Cool makes a shop an ordinary one again.
@@ -46,6 +50,11 @@ func (s *Shops) setHot(ctx context.Context, id uint64, lifetime time.Duration) e
 
 // SetHotShops applies HOT_SHOPS at start. With replace, the shops that it named before are no longer hot.
 func (s *Shops) SetHotShops(ctx context.Context, ids []uint64, replace bool) error {
+	if len(ids) > 0 {
+		if err := s.allExist(ctx, "HOT_SHOPS", ids); err != nil {
+			s.Log.Warn.Printf("%v", err) // it may be created later
+		}
+	}
 	changed, err := s.DB.SetHotFromSetting(ctx, ids, s.hotTTL, replace)
 	for _, id := range changed {
 		_ = s.Cache.Delete(ctx, id) // if Redis is down, the entry keeps its layout until its next rebuild
@@ -59,8 +68,12 @@ func (s *Shops) WarmHot(ctx context.Context) error {
 		return nil
 	}
 	ids, err := cache.Within(ctx, s.Limits.Lists, s.DB.HotShopIDs)
-	if err == nil && s.Cache.WarmUp(ctx, ids) < len(ids) {
-		return model.ErrCacheDown
+	if err != nil {
+		return err
+	}
+	cached, err := s.Cache.WarmUp(ctx, ids)
+	if err == nil && cached < len(ids) {
+		return model.ErrRowBusy
 	}
 	return err
 }
@@ -73,9 +86,5 @@ func (s *Shops) WarmTop(ctx context.Context, n int) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	cached := s.Cache.WarmUp(ctx, ids)
-	if cached == 0 && len(ids) > 0 && s.Strategy != cache.None {
-		return 0, model.ErrCacheDown
-	}
-	return cached, nil
+	return s.Cache.WarmUp(ctx, ids)
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -37,13 +39,42 @@ func (s Stores) Check() error {
 type Server struct {
 	HTTPAddr      string        `name:"http-addr" env:"HTTP_ADDR" default:"127.0.0.1:8081" help:"Address to listen on."`
 	AdminToken    string        `env:"ADMIN_TOKEN" placeholder:"TOKEN" help:"Token for shop writes and /admin. Without it, one is made up per database and printed at start."`
-	CacheStrategy string        `env:"CACHE_STRATEGY" default:"mutex" enum:"none,passthrough,mutex,logical" help:"What a request does while another rebuilds its entry: passthrough reads the database, mutex waits, logical answers with the expired entry. none caches nothing."`
-	HotShops      []uint64      `env:"HOT_SHOPS" placeholder:"ID" help:"Shops that only expire logically, and are warmed at start."`
-	RebuildDelay  time.Duration `env:"REBUILD_DELAY" default:"0s" help:"Sleep in each rebuild, as the lessons do with 200ms. At most 1s."`
+	CacheStrategy string        `env:"CACHE_STRATEGY" default:"mutex" help:"What a request does while another rebuilds its entry: passthrough reads the database, mutex waits, logical answers with the expired entry. none caches nothing."`
+	HotShops      IDs           `env:"HOT_SHOPS" placeholder:"2,3" help:"Shops that only expire logically, and are warmed at start."`
+	RebuildDelay  time.Duration `env:"REBUILD_DELAY" default:"0s" help:"Sleep in each rebuild that a lookup starts, as the lessons do with 200ms. At most 1s."`
 	CacheTTL      time.Duration `name:"cache-ttl" env:"CACHE_TTL" default:"30m" help:"Lifetime of an entry, before up to 10% jitter."`
 	NullTTL       time.Duration `name:"null-ttl" env:"NULL_TTL" default:"2m" help:"Lifetime of an empty marker, before up to 10% jitter."`
 	HotTTL        time.Duration `name:"hot-ttl" env:"HOT_TTL" default:"30m" help:"Logical lifetime of a hot shop."`
 	WebDir        string        `env:"WEB_DIR" placeholder:"DIR" help:"Folder with your copy of the course's pages, to serve at /."`
+}
+
+// IDs is a list with commas or spaces between its ids.
+type IDs []uint64
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (ids *IDs) UnmarshalText(text []byte) error {
+	*ids = nil
+	for _, word := range strings.Fields(strings.NewReplacer(",", " ", "，", " ").Replace(string(text))) {
+		id, err := strconv.ParseUint(word, 10, 63)
+		if err != nil {
+			return fmt.Errorf("%q is not a shop id", word)
+		}
+		*ids = append(*ids, id)
+	}
+	return nil
+}
+
+// TidyEnvironment drops the spaces around each setting, and lets an empty one mean its default.
+func TidyEnvironment(flags []*kong.Flag) {
+	for _, flag := range flags {
+		for _, name := range flag.Envs {
+			if value := strings.TrimSpace(os.Getenv(name)); value == "" {
+				_ = os.Unsetenv(name)
+			} else {
+				_ = os.Setenv(name, value)
+			}
+		}
+	}
 }
 
 // Check says what is wrong with a setting that has the right type.
@@ -59,10 +90,8 @@ func (s Server) Check() error {
 	if s.RebuildDelay < 0 || s.RebuildDelay > time.Second {
 		return errors.New("REBUILD_DELAY must be from 0s to 1s, such as 200ms: a request has two seconds in all")
 	}
-	for _, id := range s.HotShops {
-		if id >= 1<<63 {
-			return fmt.Errorf("HOT_SHOPS has %d, which is too large to be an id", id)
-		}
+	if !slices.Contains([]string{"none", "passthrough", "mutex", "logical"}, s.CacheStrategy) {
+		return errors.New("CACHE_STRATEGY must be mutex, logical, passthrough or none")
 	}
 	if strings.ContainsFunc(s.AdminToken, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return errors.New("ADMIN_TOKEN must be ASCII without spaces, since it travels in a header")

@@ -174,7 +174,7 @@ func TestHotShopStaysHotAcrossWritesAndFlushes(t *testing.T) {
 		s.a.call(404, "POST", "/admin/cache/warm", admin, `{"ids":[5,9999]}`)
 		s.a.name(5)
 		Equal(s, "hot after a refused call", hot(5), false)
-	}, "HOT_SHOPS=2,3")
+	}, "HOT_SHOPS=2, 3 ", "CACHE_TTL=")
 }
 
 func TestSwitchingStrategyOverAFilledRedis(t *testing.T) {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"database/sql"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -71,6 +72,36 @@ func TestRedisOutage(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestSlowRedisStillAnswersInTime(t *testing.T) {
+	where, _ := realStores(t)
+	where, _, redis := throughProxies(t, where)
+	a := start(t, where, "HOT_SHOPS=2")
+	token := a.login(phone)
+	redis.on(func(_ []byte, toServer bool) bool {
+		if toServer {
+			time.Sleep(150 * time.Millisecond) // just under the timeout
+		}
+		return true
+	})
+	a.send("GET", "/blog/hot", token, "").within(t, 2*time.Second, 200)
+	a.shop(1).within(t, 2*time.Second, 200)
+}
+
+func TestWarmUpGoesAroundALockedRow(t *testing.T) {
+	where, _ := realStores(t)
+	a := start(t, where)
+	db, err := sql.Open("mysql", where.MySQLDSN)
+	Must(t, err)
+	defer db.Close()
+	writer, err := db.Begin()
+	Must(t, err)
+	_, err = writer.Exec("UPDATE tb_shop SET name = 'open' WHERE id = 7")
+	Must(t, err)
+	Equal(t, "cached", a.call(200, "POST", "/admin/cache/warm-top", admin, `{"top":120}`).text("data"), "119")
+	Must(t, writer.Commit())
+	Equal(t, "name", a.name(7), "open")
 }
 
 func TestMySQLOutage(t *testing.T) {

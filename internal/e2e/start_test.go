@@ -30,9 +30,9 @@ func TestBadSettingGetsOneLine(t *testing.T) {
 	Must(t, err)
 	defer busy.Close()
 	for setting, hint := range map[string]string{
-		"CACHE_STRATEGY=fast": "mutex", "HOT_SHOPS=a": "HOT_SHOPS", "REBUILD_DELAY=200": "REBUILD_DELAY", "REBUILD_DELAY=5s": "REBUILD_DELAY",
+		"CACHE_STRATEGY=fast": "CACHE_STRATEGY must be mutex", "HOT_SHOPS=a": "HOT_SHOPS", "REBUILD_DELAY=200": "REBUILD_DELAY", "REBUILD_DELAY=5s": "REBUILD_DELAY",
 		"CACHE_TTL=0s": "CACHE_TTL", "ADMIN_TOKEN=a b": "ADMIN_TOKEN", "WEB_DIR=/nowhere": "WEB_DIR", "DATA_DIR=/dev/null/x": "DATA_DIR",
-		"HTTP_ADDR=" + busy.Addr().String(): "HTTP_ADDR", "HTTP_ADDR=8081": "HTTP_ADDR", "HTTP_ADDR=": "HTTP_ADDR", "REDIS_URL=http://:s3cret@x": "REDIS_URL",
+		"HTTP_ADDR=" + busy.Addr().String(): "HTTP_ADDR", "HTTP_ADDR=8081": "HTTP_ADDR", "REDIS_URL=http://:s3cret@x": "REDIS_URL",
 		"MYSQL_DSN=root:s3cret@tcp(127.0.0.1:1)/db": "needs REDIS_URL",
 	} {
 		refuses(t, hint, settings(t, config.Stores{}, setting)...)
@@ -59,7 +59,13 @@ func TestWrongStoreGetsOneLine(t *testing.T) {
 		return true
 	})
 	refuses(t, "MySQL 8 or later", settings(t, old)...)
-	start(t, where, "REDIS_URL=redis://:right@"+locked.Addr+"/3").rename(1, "works")
+
+	right := start(t, where, "REDIS_URL=redis://:right@"+locked.Addr+"/3")
+	token := right.login(phone)
+	right.Kill()
+	refuses(t, "password", settings(t, where, "REDIS_URL=redis://:s3cret@"+locked.Addr+"/3")...)
+	Must(t, right.Restart())
+	right.call(200, "GET", "/user/me", token, "") // the mistake logged nobody out
 }
 
 func TestDatabaseIsNotSharedWithoutItsRedis(t *testing.T) {
@@ -82,6 +88,21 @@ func TestDatabaseIsNotSharedWithoutItsRedis(t *testing.T) {
 	})
 }
 
+func TestOtherRedisThatWasDownAtStartIsNotUsed(t *testing.T) {
+	where, _ := realStores(t)
+	a, other := start(t, where), StartRedis(t)
+	other.Kill()
+	b := start(t, where, "REDIS_URL="+other.Addr)
+	Must(t, other.Restart())
+	time.Sleep(3 * time.Second)
+	b.name(1)
+	a.rename(1, "new")
+	Equal(t, "name", b.name(1), "new")
+	b.logged("not using Redis: .*same REDIS_URL")
+	a.Kill()
+	Eventually(t, 10*time.Second, "the one that is left takes over", func() bool { return b.tryRename(1, "b").status == 200 })
+}
+
 func TestChangedDatabaseDoesNotInheritEntries(t *testing.T) {
 	where, _ := realStores(t)
 	s := newStack(t, where)
@@ -89,9 +110,10 @@ func TestChangedDatabaseDoesNotInheritEntries(t *testing.T) {
 	token := s.a.login(phone)
 	s.a.name(1)
 	s.redis.Set(t.Context(), "someone:else", "1", 0)
+	where.MySQLDSN = NewDatabase(t)
+	refuses(t, "different database", settings(t, where)...)
 	s.a.Kill()
 	s.b.Kill()
-	where.MySQLDSN = NewDatabase(t)
 	a := start(t, where)
 	Equal(t, "the old name", a.name(1) == "of the first database", false)
 	a.call(401, "GET", "/user/me", token, "")

@@ -39,14 +39,16 @@ func equalLifetimes(t *trial) {
 func jitteredLifetimes(t *trial) {
 	c, expiry := t.product(t.source()), time.Now().Add(avalancheLifetime)
 	c.TTL = avalancheLifetime
-	c.Fill(t.ctx, avalancheIDs()...)
+	_, err := c.Fill(t.ctx, avalancheIDs()...)
+	t.check(err)
 	t.readAcross(expiry, t.through(c))
 }
 
 // warmUp counts the warm-up's own queries.
 func warmUp(t *trial) {
 	c := t.product(t.source())
-	c.WarmUp(t.ctx, avalancheIDs())
+	_, err := c.WarmUp(t.ctx, avalancheIDs())
+	t.check(err)
 	t.readAll(t.through(c))
 }
 

@@ -1,14 +1,17 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/go-redsync/redsync/v4"
 	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/errgroup"
 
 	"shopreview/repo"
 )
@@ -17,7 +20,7 @@ import (
 // round trip to Redis, or one per shard. The misses share one query.
 func (c *Cache[T]) GetMany(ctx context.Context, ids []uint64) (map[uint64]T, error) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	entries := c.Fill(ctx, ids...)
+	entries, _ := c.Fill(ctx, ids...) // what is left out is read plainly
 	if rest := slices.DeleteFunc(ids, func(id uint64) bool { _, found := entries[id]; return found }); len(rest) > 0 {
 		loaded, err := c.load(ctx, repo.Plain, rest...)
 		if err != nil {
@@ -39,20 +42,22 @@ func (c *Cache[T]) GetMany(ctx context.Context, ids []uint64) (map[uint64]T, err
 	return rows, nil
 }
 
-// Fill caches the rows that Redis lacks, and returns the entries that it found or loaded.
-// It waits for nobody, and leaves out what it could not get.
-func (c *Cache[T]) Fill(ctx context.Context, ids ...uint64) map[uint64]Entry {
+// Fill caches the rows that Redis lacks, and returns the entries that it now has.
+// It waits for nobody's lock. The error is one reason why a row is left out.
+func (c *Cache[T]) Fill(ctx context.Context, ids ...uint64) (map[uint64]Entry, error) {
 	entries := make(map[uint64]Entry, len(ids))
-	if c.Strategy != None {
-		if missed := c.lookMany(ctx, ids, entries); len(missed) > 0 {
-			c.rebuildMany(ctx, missed, entries)
-		}
+	if c.Strategy == None {
+		return entries, nil
 	}
-	return entries
+	missed, err := c.lookMany(ctx, ids, entries)
+	if len(missed) > 0 {
+		err = cmp.Or(c.rebuildMany(ctx, missed, entries), err)
+	}
+	return entries, err
 }
 
 // lookMany adds what Redis has to entries, and returns the misses.
-func (c *Cache[T]) lookMany(ctx context.Context, ids []uint64, entries map[uint64]Entry) (missed []uint64) {
+func (c *Cache[T]) lookMany(ctx context.Context, ids []uint64, entries map[uint64]Entry) (missed []uint64, failure error) {
 	pipeline := c.Redis.Pipeline()
 	replies := make([]*redis.StringCmd, len(ids))
 	for i, id := range ids {
@@ -60,34 +65,59 @@ func (c *Cache[T]) lookMany(ctx context.Context, ids []uint64, entries map[uint6
 	}
 	_, _ = pipeline.Exec(ctx) // each command has its own error
 	for i, id := range ids {
-		entry, err := c.decode(replies[i], id)
-		if errors.Is(err, errMiss) {
+		switch entry, err := c.decode(replies[i], id); {
+		case errors.Is(err, errMiss):
 			missed = append(missed, id)
-		} else if err == nil {
+		case err != nil:
+			failure = err
+		case entry.expired():
+			c.rebuildInBackground(id)
+			fallthrough
+		default:
 			entries[id] = entry
 		}
-		if entry.expired() {
-			c.rebuildInBackground(id)
-		}
 	}
-	return missed
+	return missed, failure
 }
 
-// rebuildMany takes the steps of rebuild for many rows at once, and adds them to entries.
-func (c *Cache[T]) rebuildMany(ctx context.Context, ids []uint64, entries map[uint64]Entry) {
-	locks := make(map[uint64]*redsync.Mutex, len(ids))
+// rebuildMany takes the steps of rebuild for many rows at once, and adds those it stores to entries.
+func (c *Cache[T]) rebuildMany(ctx context.Context, ids []uint64, entries map[uint64]Entry) error {
+	locks := together(ids, func(id uint64) (*redsync.Mutex, bool) {
+		lock, err := c.tryLock(ctx, id)
+		return lock, err == nil
+	})
+	locked := slices.Sorted(maps.Keys(locks))
+	defer together(locked, func(id uint64) (none struct{}, _ bool) { unlock(ctx, locks[id]); return none, false })
+
+	missed, err := c.lookMany(ctx, locked, entries)
+	if len(missed) == 0 {
+		return err
+	}
+	loaded, err := c.load(ctx, repo.Locking, missed...)
+	if err != nil {
+		return err
+	}
+	maps.Copy(entries, together(missed, func(id uint64) (Entry, bool) { return loaded[id], c.storeIfLocked(ctx, id, loaded[id], locks[id]) }))
+	return nil
+}
+
+// together takes a step for a page of ids at the same time, so that it costs one wait for Redis and not ten.
+// It returns the results of the steps that succeeded.
+func together[V any](ids []uint64, step func(id uint64) (V, bool)) map[uint64]V {
+	results := make(map[uint64]V, len(ids))
+	var mu sync.Mutex
+	var steps errgroup.Group
+	steps.SetLimit(10)
 	for _, id := range ids {
-		if lock, err := c.tryLock(ctx, id); err == nil {
-			locks[id] = lock
-			defer unlock(ctx, lock)
-		}
+		steps.Go(func() error {
+			if result, ok := step(id); ok {
+				mu.Lock()
+				defer mu.Unlock()
+				results[id] = result
+			}
+			return nil
+		})
 	}
-	if ids = c.lookMany(ctx, slices.Sorted(maps.Keys(locks)), entries); len(ids) == 0 {
-		return
-	}
-	loaded, _ := c.load(ctx, repo.Locking, ids...)
-	for id, entry := range loaded {
-		c.storeIfLocked(ctx, id, entry, locks[id])
-		entries[id] = entry
-	}
+	_ = steps.Wait()
+	return results
 }

@@ -18,7 +18,7 @@ const (
 )
 
 // Bloom knows which ids do not exist, against penetration by ids that never repeat (lesson 06).
-// It lives in this process, so a "no" costs neither Redis nor the database anything.
+// It lives in this process, so a "no" takes no Redis key and no lookup of the row.
 type Bloom struct {
 	idsAfter IDsAfter
 	current  atomic.Pointer[filter]
@@ -120,8 +120,9 @@ func (f *filter) due() bool {
 }
 
 // budget lets ten rejected lookups a second go on to null caching, so that a person sees
-// lesson 07 happen, and finds a row inserted by hand at once. It is a leaky bucket that
-// refusals fill too: a flood keeps it full, and gets nothing through after its first ten.
+// lesson 07 happen, and finds a row inserted by hand before the next rescan.
+// It is a leaky bucket that refusals fill too:
+// a flood keeps it full, and gets nothing through after its first ten.
 type budget struct {
 	mu    sync.Mutex
 	level float64

@@ -23,7 +23,7 @@ const (
 	None        Strategy = "none"        // there are no entries: every read goes to the database
 	Passthrough Strategy = "passthrough" // it reads the database
 	Mutex       Strategy = "mutex"       // it waits
-	Logical     Strategy = "logical"     // it answers with the expired entry
+	Logical     Strategy = "logical"     // every row is hot, so it answers with the expired entry
 )
 
 // Options are the settings of every cache.
@@ -96,7 +96,8 @@ func (c *Cache[T]) get(ctx context.Context, id uint64) (Answer, error) {
 	return answer, err
 }
 
-// fetch asks Redis, and then the database. That can be slow, so it goes on even if the caller stops waiting.
+// fetch asks Redis, and then the database, and lands the flight with the answer. Redis is quick, so the caller
+// asks it. The rest can be slow, and others wait for it, so it gets a goroutine that outlasts the caller.
 func (c *Cache[T]) fetch(id uint64, f *flight[Answer]) {
 	ctx := context.Background()
 	switch entry, err := c.look(ctx, id); {

@@ -11,7 +11,7 @@ import (
 	"shopreview/repo"
 )
 
-// The admin's view of one key, for following a row through the cache. No lookup uses this file.
+// Ways to look at one key and to remove it, for following a row through the cache. No lookup uses this file.
 
 // Inspection is a row and its entry, side by side.
 type Inspection[T any] struct {

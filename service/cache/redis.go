@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,18 +24,18 @@ type Keys struct {
 // Redis is the server's connection: a breaker (degrade.go) and a gate (rewind.go) in front of each server.
 type Redis struct {
 	Client redis.UniversalClient
-	Alone  bool // no other process was using the database when this one started
 
 	db      *repo.DB
 	keys    Keys
 	log     *logging.Log
 	direct  redis.UniversalClient // Client, without the pipelining
-	cluster bool
+	ungated redis.UniversalClient // without the breakers and gates too
 
 	servers  sync.Map               // the server of each *redis.Client
 	pairing  atomic.Pointer[string] // see pairing.go
-	verified sync.Map               // the markers that were once found right
-	cold     atomic.Bool            // our keys were deleted, and the hot ones are not back yet
+	alone    atomic.Bool
+	verified sync.Map    // the markers that were once found right
+	cold     atomic.Bool // our keys were deleted, and the hot ones are not back yet
 }
 
 type server struct {
@@ -43,49 +44,51 @@ type server struct {
 }
 
 // Connect fails if the settings are wrong, but not if Redis is only down.
-func Connect(ctx context.Context, url string, db *repo.DB, keys Keys, log *logging.Log) (*Redis, error) {
-	ungated, err := Dial(url)
-	if err != nil {
-		return nil, err
-	}
-	defer ungated.Close()
+func Connect(ctx context.Context, url string, db *repo.DB, keys Keys, log *logging.Log) (_ *Redis, err error) {
 	r := &Redis{db: db, keys: keys, log: log}
-	_, r.cluster = ungated.(*redis.ClusterClient)
-	if r.Alone, err = db.Announce(ctx); err != nil {
+	if r.ungated, err = Dial(url); err != nil {
 		return nil, err
 	}
-	if err := r.pair(ctx, ungated); err != nil {
-		return nil, err
-	}
-	if r.direct, err = dial(url, r.guard); err != nil {
-		return nil, err
-	}
+	r.direct, _ = dial(url, r.guard) // the URL has just parsed
 	r.Client = r.direct
 	if single, ok := r.direct.(*redis.Client); ok {
 		// Commands that arrive together share a round trip. Not on Cluster, where a frozen shard would hold up the rest.
 		// Each caller waits for its reply, so batches need no order. Small ones let Redis work while we do.
-		batches := &redis.AutoPipelineOptions{MaxBatchSize: 24, MaxConcurrentBatches: 4, Unordered: true}
-		if r.Client, err = single.AutoPipelineWithOptions(batches); err != nil {
-			return nil, err
-		}
+		r.Client, err = single.AutoPipelineWithOptions(&redis.AutoPipelineOptions{MaxBatchSize: 24, MaxConcurrentBatches: 4, Unordered: true})
 	}
-
-	err = r.recheck(ctx)
-	_, refused := errors.AsType[redis.Error](err)
-	switch {
-	case errors.Is(err, errReplica) || errors.Is(err, errClusterNode):
+	if err = errors.Join(err, r.claim(ctx)); err == nil {
+		err = r.firstContact(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, r.Close())
-	case refused && !redis.IsLoadingError(err) && !redis.IsClusterDownError(err) && !redis.IsOOMError(err):
-		return nil, errors.Join(fmt.Errorf("correct the password or database in REDIS_URL: Redis answered %w", err), r.Close())
-	case err != nil && !errors.Is(err, errClearing):
-		log.Warn.Printf("cannot reach Redis: start it, or correct REDIS_URL. Until then, reads go to the database and writes get 503 (%v)", err)
 	}
 	r.cold.Store(true)
 	return r, nil
 }
 
+// firstContact tells a wrong setting from an outage.
+func (r *Redis) firstContact(ctx context.Context) error {
+	err := r.pairPatiently(ctx)
+	if _, moved := redis.IsMovedError(err); !r.isCluster() && (moved || redis.IsClusterDownError(err)) {
+		return errClusterNode
+	} else if err == nil {
+		err = cmp.Or(r.recheck(ctx), r.claim(ctx))
+	}
+	_, refused := errors.AsType[redis.Error](err)
+	switch {
+	case err == nil || errors.Is(err, errClearing):
+	case mismatched(err) || errors.Is(err, errReplica) || errors.Is(err, errClusterNode):
+		return err
+	case refused && !redis.IsLoadingError(err) && !redis.IsClusterDownError(err) && !redis.IsOOMError(err):
+		return fmt.Errorf("correct the password or database in REDIS_URL: Redis answered %w", err)
+	default:
+		r.log.Warn.Printf("cannot reach Redis: start it, or correct REDIS_URL. Until then, reads go to the database and writes get 503 (%v)", err)
+	}
+	return nil
+}
+
 func (r *Redis) guard(name string, newClient newServer) *redis.Client {
-	s := server{&gate{Redis: r, ungated: newClient}, NewBreaker(name, r.log)}
+	s := server{&gate{Redis: r, newClient: newClient}, NewBreaker(name, r.log)}
 	client := newClient(func(ctx context.Context, conn *redis.Conn) error { return s.gate.admit(ctx, conn) })
 	client.AddHook(s.breaker)
 	r.servers.Store(client, s)
@@ -111,15 +114,18 @@ func (r *Redis) WarmIfCold(ctx context.Context, warm func(context.Context) error
 
 // Watch notices a flush, a restart or a failover even when no request comes. It returns when ctx ends.
 func (r *Redis) Watch(ctx context.Context, warm func(context.Context) error) {
+	var both sync.WaitGroup
+	both.Go(func() { Every(ctx, watchEvery, r.stayPaired) })
 	Every(ctx, watchEvery, func(ctx context.Context) {
 		_ = r.recheck(ctx) // the breaker reports an outage
 		r.WarmIfCold(ctx, warm)
-		ctx, cancel := context.WithTimeout(ctx, repo.QueryTimeout)
-		defer cancel()
-		if _, err := r.db.Announce(ctx); err == nil { // again, in case the process that held the database has left
-			_ = r.readPairing(ctx)
-		}
 	})
+	both.Wait()
+}
+
+func (r *Redis) isCluster() bool {
+	_, cluster := r.direct.(*redis.ClusterClient)
+	return cluster
 }
 
 // Every does a piece of background work once per period, until ctx ends.
@@ -145,4 +151,4 @@ func (r *Redis) OpenBreakers() (open int) {
 }
 
 // Close releases the connections.
-func (r *Redis) Close() error { return r.direct.Close() }
+func (r *Redis) Close() error { return errors.Join(r.direct.Close(), r.ungated.Close()) }

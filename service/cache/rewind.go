@@ -19,6 +19,11 @@ import (
 // Either way the server has another run_id, and go-redis reconnects to it without a word.
 // So a marker key names the run_id and the database that the keys belong to, and a gate
 // holds each new connection until the marker is right, deleting our keys first if it is not.
+//
+//	The marker is                            which means                    so we delete
+//	different                                a restart or a failover        entries and logins
+//	missing                                  a first start                  entries
+//	missing, in a run that we have checked   someone ran FLUSHALL           nothing
 
 var (
 	errReplica     = errors.New("this Redis is a replica: point REDIS_URL at its master")
@@ -29,8 +34,8 @@ var (
 // gate guards the connections to one server.
 type gate struct {
 	*Redis
-	ungated newServer
-	jobs    singleflight.Group // one clearing at a time
+	newClient newServer
+	jobs      singleflight.Group // one clearing at a time
 }
 
 // admit returns nil if the server behind conn can be trusted.
@@ -55,7 +60,7 @@ func (g *gate) admit(ctx context.Context, conn redis.Cmdable) error {
 func (g *gate) clear(want string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	defer cancel()
-	client := g.ungated(nil)
+	client := g.newClient(nil)
 	defer client.Close()
 	conn := client.Conn()
 	defer conn.Close()
@@ -70,7 +75,7 @@ func (g *gate) clear(want string) error {
 	case found.marker != "":
 		g.log.Info.Printf("Redis has restarted, failed over or served another database: deleting our entries and logins")
 		err = deleteKeys(ctx, conn, append([]string{g.keys.Logins}, g.keys.Entries...))
-	case !verified: // a first start. After a FLUSHALL of a run that we know, there is nothing old to delete
+	case !verified:
 		err = deleteKeys(ctx, conn, g.keys.Entries)
 	}
 	if err != nil {
@@ -86,8 +91,9 @@ func (g *gate) clear(want string) error {
 
 // inspection is what a server says about itself.
 type inspection struct {
-	sentinel                bool // go-redis shows us its connections to the sentinels too
-	markerKey, marker, want string
+	sentinel          bool // go-redis shows us its connections to the sentinels too
+	markerKey, marker string
+	want              string // what the marker should be
 }
 
 func (g *gate) inspect(ctx context.Context, conn redis.Cmdable) (found inspection, err error) {
@@ -100,8 +106,10 @@ func (g *gate) inspect(ctx context.Context, conn redis.Cmdable) (found inspectio
 		return inspection{sentinel: true}, nil
 	case role != "master":
 		return found, errReplica
-	case info.Item("Cluster", "cluster_enabled") == "1" && !g.cluster:
+	case info.Item("Cluster", "cluster_enabled") == "1" && !g.isCluster():
 		return found, errClusterNode
+	case g.pairing.Load() == nil:
+		return found, errUnpaired
 	}
 	found.want = info.Item("Server", "run_id") + " " + *g.pairing.Load()
 	for n := range 1000 { // a Cluster shard's marker is the first one that it does not redirect

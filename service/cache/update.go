@@ -30,7 +30,7 @@ func (c *Cache[T]) Update(ctx context.Context, write func(*repo.Tx) (uint64, err
 	}
 	windowPassed := time.After(writerWait) // by then no replica's local tier has the old row
 	if old.hot() {
-		c.Fill(ctx, id)
+		_, _ = c.Fill(ctx, id) // or else the next read does
 	}
 	<-windowPassed
 	return id, nil

@@ -2,9 +2,12 @@ package cache
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"golang.org/x/time/rate"
+
+	"shopreview/model"
 )
 
 const (
@@ -14,14 +17,30 @@ const (
 
 // WarmUp caches rows before anyone asks for them, against an avalanche on a cold Redis (lesson 08).
 // It is paced, so that it is not an avalanche itself, and jitter keeps its entries from expiring together.
-// It returns how many of the rows are now cached.
-func (c *Cache[T]) WarmUp(ctx context.Context, ids []uint64) (cached int) {
+// It returns how many of the rows are now cached, and stops at a batch that fails whole.
+func (c *Cache[T]) WarmUp(ctx context.Context, ids []uint64) (cached int, err error) {
 	pace := rate.NewLimiter(warmUpBatchesPerSecond, 1)
 	for batch := range slices.Chunk(ids, warmUpBatch) {
-		if pace.Wait(ctx) != nil {
-			break
+		if err := pace.Wait(ctx); err != nil {
+			return cached, model.ErrOverloaded.Because(err)
 		}
-		cached += len(c.Fill(ctx, batch...))
+		n, err := c.fillAroundWriters(ctx, batch)
+		if cached += n; n == 0 && err != nil {
+			return cached, err
+		}
 	}
-	return cached
+	return cached, nil
+}
+
+// fillAroundWriters leaves out the rows that are being written. One of those fails a whole locking read, so it halves the batch.
+func (c *Cache[T]) fillAroundWriters(ctx context.Context, ids []uint64) (cached int, err error) {
+	entries, err := c.Fill(ctx, ids...)
+	if !errors.Is(err, model.ErrRowBusy) {
+		return len(entries), err
+	} else if len(ids) == 1 {
+		return 0, nil
+	}
+	first, _ := c.fillAroundWriters(ctx, ids[:len(ids)/2])
+	second, err := c.fillAroundWriters(ctx, ids[len(ids)/2:])
+	return first + second, err
 }
