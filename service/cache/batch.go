@@ -82,12 +82,17 @@ func (c *Cache[T]) lookMany(ctx context.Context, ids []uint64, entries map[uint6
 
 // rebuildMany takes the steps of rebuild for many rows at once, and adds those it stores to entries.
 func (c *Cache[T]) rebuildMany(ctx context.Context, ids []uint64, entries map[uint64]Entry) error {
-	locks := together(ids, func(id uint64) (*redsync.Mutex, bool) {
-		lock, err := c.tryLock(ctx, id)
-		return lock, err == nil
+	var mu sync.Mutex
+	locks := make(map[uint64]*redsync.Mutex, len(ids))
+	together(ids, func(id uint64) {
+		if lock, err := c.tryLock(ctx, id); err == nil {
+			mu.Lock()
+			defer mu.Unlock()
+			locks[id] = lock
+		}
 	})
 	locked := slices.Sorted(maps.Keys(locks))
-	defer together(locked, func(id uint64) (none struct{}, _ bool) { unlock(ctx, locks[id]); return none, false })
+	defer together(locked, func(id uint64) { unlock(ctx, locks[id]) })
 
 	missed, err := c.lookMany(ctx, locked, entries)
 	if len(missed) == 0 {
@@ -97,27 +102,22 @@ func (c *Cache[T]) rebuildMany(ctx context.Context, ids []uint64, entries map[ui
 	if err != nil {
 		return err
 	}
-	maps.Copy(entries, together(missed, func(id uint64) (Entry, bool) { return loaded[id], c.storeIfLocked(ctx, id, loaded[id], locks[id]) }))
+	together(missed, func(id uint64) {
+		if c.storeIfLocked(ctx, id, loaded[id], locks[id]) {
+			mu.Lock()
+			defer mu.Unlock()
+			entries[id] = loaded[id]
+		}
+	})
 	return nil
 }
 
 // together takes a step for a page of ids at the same time, so that it costs one wait for Redis and not ten.
-// It returns the results of the steps that succeeded.
-func together[V any](ids []uint64, step func(id uint64) (V, bool)) map[uint64]V {
-	results := make(map[uint64]V, len(ids))
-	var mu sync.Mutex
+func together(ids []uint64, step func(id uint64)) {
 	var steps errgroup.Group
 	steps.SetLimit(10)
 	for _, id := range ids {
-		steps.Go(func() error {
-			if result, ok := step(id); ok {
-				mu.Lock()
-				defer mu.Unlock()
-				results[id] = result
-			}
-			return nil
-		})
+		steps.Go(func() error { step(id); return nil })
 	}
 	_ = steps.Wait()
-	return results
 }
