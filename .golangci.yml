@@ -12,7 +12,7 @@ linters:
         - name: package-comments
         - name: var-naming
     staticcheck:
-      dot-import-whitelist: [shopreview/internal/testenv]
+      dot-import-whitelist: [shopreview/test/testenv]
   exclusions:
     presets: [std-error-handling]
 

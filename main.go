@@ -2,19 +2,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
-	"time"
 
 	"github.com/alecthomas/kong"
 	"github.com/redis/go-redis/v9"
@@ -22,26 +22,24 @@ import (
 
 	"shopreview/handler"
 	"shopreview/internal/config"
-	"shopreview/internal/lab"
 	"shopreview/internal/logging"
-	"shopreview/internal/metrics"
+	"shopreview/internal/redisconn"
 	"shopreview/internal/seed"
 	"shopreview/internal/stores"
+	"shopreview/lab"
 	"shopreview/repo"
 	"shopreview/service"
 	"shopreview/service/cache"
+	"shopreview/service/limit"
 )
 
 type commands struct {
 	config.Stores `group:"Stores"`
 	config.Server `group:"Server"`
 
-	Serve struct{} `cmd:"" default:"1" help:"Run the server. This is the default."`
-	Lab   struct {
-		Experiment string `arg:"" optional:"" help:"One of ${experiments}. Without it, all."`
-		JSON       bool   `help:"Print a JSON array with a row per variant."`
-	} `cmd:"" help:"See each cache problem happen, then see it cured."`
-	Seed struct {
+	Serve struct{}    `cmd:"" default:"1" help:"Run the server. This is the default."`
+	Lab   lab.Command `cmd:"" help:"See each cache problem happen, then see it cured."`
+	Seed  struct {
 		Shops   uint32 `placeholder:"N" help:"Add shops until the last id is N."`
 		Users   uint32 `placeholder:"N" help:"Add users until the last id is N."`
 		Reviews uint32 `placeholder:"N" help:"Add reviews until the last id is N."`
@@ -50,9 +48,6 @@ type commands struct {
 
 func main() {
 	redis.SetLogger(&redislog.VoidLogger{}) // its errors reach the log through their callers
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400) // the heap is small, so by default it would be collected many times a second
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
@@ -64,21 +59,33 @@ func main() {
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var cli commands
-	parser := kong.Must(&cli, kong.Name("shopreview"), kong.Writers(stdout, stderr), config.Vars(), kong.Vars{"experiments": lab.Names()},
+	parser := kong.Must(&cli, kong.Name("shopreview"), kong.Writers(stdout, stderr), config.Vars(),
+		kong.Vars{"experiments": lab.Names(), "techniques": config.List(cache.Techniques)},
 		kong.Description("A shop-review backend that shows how to cache with Redis."))
 	config.TidyEnvironment(parser.Model.Flags)
 	parsed, err := parser.Parse(args)
 	if err != nil {
 		return fmt.Errorf("%w; see --help", err)
 	}
+	log := logging.New(stdout)
+	defer log.Flush()
 	switch parsed.Selected().Name {
 	case "lab":
-		return lab.New(cli.Stores).Print(ctx, cli.Lab.Experiment, cli.Lab.JSON, stdout, stderr)
+		return lab.New(cli.Stores).Print(ctx, cli.Lab, stdout, stderr)
 	case "seed":
 		want := repo.LastIDs{Shop: uint64(cli.Seed.Shops), User: uint64(cli.Seed.Users), Review: uint64(cli.Seed.Reviews)}
-		return grow(ctx, cli.Stores, want, logging.New(stdout), stderr)
+		return grow(ctx, cli.Stores, want, log, stderr)
 	}
-	return serve(ctx, cli.Stores, cli.Server, logging.New(stdout))
+	tuneGarbageCollector(cli.Stores)
+	return serve(ctx, cli.Stores, cli.Server, log)
+}
+
+// tuneGarbageCollector trades memory for speed, up to a limit. The embedded Redis is on our heap and has no bound, so it gets no limit.
+func tuneGarbageCollector(where config.Stores) {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" && where.RedisURL != "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(200 << 20)
+	}
 }
 
 // open returns the stores, with the database migrated.
@@ -94,8 +101,23 @@ func open(ctx context.Context, where config.Stores, log *logging.Log) (*stores.S
 	return st, nil
 }
 
+// cacheOptions checks the settings that name a strategy or a technique.
+func cacheOptions(cfg config.Server) (options cache.Options, err error) {
+	options = cache.Options{TTL: cfg.CacheTTL, NullTTL: cfg.NullTTL, RebuildDelay: cfg.RebuildDelay}
+	for _, word := range cfg.CacheWithout {
+		technique, err := config.Choose("each word of CACHE_WITHOUT", word, cache.Techniques)
+		if err != nil {
+			return options, err
+		}
+		options.Without = append(options.Without, technique)
+	}
+	options.Strategy, err = config.Choose("CACHE_STRATEGY", cfg.CacheStrategy, cache.Strategies)
+	return options, err
+}
+
 func serve(ctx context.Context, where config.Stores, cfg config.Server, log *logging.Log) error {
-	if err := cfg.Check(); err != nil {
+	options, err := cacheOptions(cfg)
+	if err = cmp.Or(err, cfg.Check()); err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", cfg.HTTPAddr)
@@ -103,35 +125,39 @@ func serve(ctx context.Context, where config.Stores, cfg config.Server, log *log
 		return fmt.Errorf("cannot listen on %q: stop what is using it, or set HTTP_ADDR to another host:port (%w)", cfg.HTTPAddr, err)
 	}
 	defer listener.Close()
+
+	// The stores.
 	st, err := open(ctx, where, log)
 	if err != nil {
 		return err
 	}
 	defer st.Close()
-	if where.MySQLDSN == "" {
-		log.Info.Printf("embedded SQLite in %s", where.DataDir)
-	}
-	rdb, err := cache.Connect(ctx, st.RedisURL, st.DB, service.Keys, log)
+	limits := limit.New()
+	st.DB.Limits = repo.Limits{Lookups: limits.Lookups.Do, Lists: limits.Lists.Do, Scans: limits.Scans.Do, Writes: limits.Writes.Do}
+	rdb, err := redisconn.New(st.RedisURL, st.DB.Identity, cache.Window, log)
 	if err != nil {
 		return err
 	}
 	defer rdb.Close()
 
-	backend := &cache.Backend{DB: st.DB, Redis: rdb.Client, Limits: cache.NewLimits(), Log: log, Options: cache.Options{
-		Strategy: cache.Strategy(cfg.CacheStrategy), TTL: cfg.CacheTTL, NullTTL: cfg.NullTTL, RebuildDelay: cfg.RebuildDelay,
-	}}
-	services := service.New(backend, cfg.HotTTL)
+	// The services.
+	uploadDir := cmp.Or(cfg.UploadDir, filepath.Join(where.DataDir, "imgs"))
+	services := service.New(service.Settings{Cache: options, HotTTL: cfg.HotTTL, UploadDir: uploadDir}, st.DB, rdb, log)
+	if err := rdb.Start(ctx, services.Keys()); err != nil {
+		return err
+	}
 	if err := services.Shops.SetHotShops(ctx, cfg.HotShops, rdb.Alone()); err != nil {
 		return err
 	}
 	var background sync.WaitGroup
 	defer background.Wait()
-	ctx, stop := context.WithCancel(ctx)
+	running, stop := context.WithCancel(context.Background()) // The last requests still need the background work.
 	defer stop()
-	services.Start(ctx, rdb, &background)
+	services.Start(running, &background)
 
+	// The handlers.
 	home := "http://" + strings.Replace(listener.Addr().String(), "[::]", "localhost", 1)
-	link := home + "/lab"
+	link := cmp.Or(strings.TrimSuffix(cfg.PublicURL, "/"), home) + "/lab"
 	if cfg.AdminToken == "" {
 		if cfg.AdminToken, err = st.DB.RandomSetting(ctx, "admin_token"); err != nil {
 			return err
@@ -140,30 +166,15 @@ func serve(ctx context.Context, where config.Stores, cfg config.Server, log *log
 		log.Info.Printf("admin token: %s", cfg.AdminToken)
 	}
 	api := &handler.Server{
-		Services: services, Lab: lab.New(where), Metrics: metrics.New(rdb, backend.Limits, services.Stats()),
-		Log: log, AdminToken: cfg.AdminToken, WebDir: cfg.WebDir,
+		Services: services, Metrics: handler.NewMetrics(services.Caches, limits, rdb.OpenBreakers),
+		Log: log, AdminToken: cfg.AdminToken, WebDir: cfg.WebDir, Stopping: ctx,
+	}
+	if len(options.Without) > 0 {
+		log.Warn.Printf("CACHE_WITHOUT has turned off %s", options.Without)
 	}
 	log.Info.Printf("the lab: %s", link)
-	log.Info.Printf("listening on %s with cache strategy %s", home, cfg.CacheStrategy)
-	return listen(ctx, listener, api.Router())
-}
-
-// listen serves until ctx ends, and then lets the requests in progress finish.
-func listen(ctx context.Context, listener net.Listener, router http.Handler) error {
-	server := &http.Server{
-		Handler: router, ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 32 << 10,
-		BaseContext: func(net.Listener) context.Context { return ctx }, // which stops lab runs and warm-ups
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	grace, cancel := context.WithTimeout(context.Background(), 8*time.Second)
-	defer cancel()
-	return server.Shutdown(grace)
+	log.Info.Printf("listening on %s with cache strategy %s", home, options.Strategy)
+	return handler.Serve(ctx, listener, api.Router(lab.New(where).Routes))
 }
 
 func grow(ctx context.Context, where config.Stores, want repo.LastIDs, log *logging.Log, progress io.Writer) error {
@@ -175,7 +186,7 @@ func grow(ctx context.Context, where config.Stores, want repo.LastIDs, log *logg
 		return err
 	}
 	defer st.Close()
-	rdb, err := cache.Dial(st.RedisURL)
+	rdb, err := redisconn.Dial(st.RedisURL)
 	if err != nil {
 		return err
 	}
@@ -184,8 +195,8 @@ func grow(ctx context.Context, where config.Stores, want repo.LastIDs, log *logg
 		return fmt.Errorf("cannot reach Redis: start it, or correct REDIS_URL (%w)", err)
 	}
 	err = seed.Grow(ctx, st.DB, want, progress)
-	// A new id may have an empty marker, even if we were interrupted.
-	if err = errors.Join(err, cache.DeleteKeys(context.WithoutCancel(ctx), rdb, service.Keys.Entries...)); err == nil {
+	// A new id may have an empty value in Redis, even if we were interrupted.
+	if err = errors.Join(err, redisconn.DeleteKeys(context.WithoutCancel(ctx), rdb, service.EntryPatterns()...)); err == nil {
 		log.Info.Printf("seeded")
 	}
 	return err

@@ -14,7 +14,7 @@ import (
 	"gorm.io/driver/mysql"
 	"gorm.io/gorm"
 
-	"shopreview/internal/servers"
+	"shopreview/test/servers"
 )
 
 type endpoints struct {

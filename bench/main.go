@@ -25,7 +25,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	redislog "github.com/redis/go-redis/v9/logging"
 
-	"shopreview/internal/servers"
+	"shopreview/test/servers"
 )
 
 const admin = "bench-admin-token"

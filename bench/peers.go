@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
-	"shopreview/internal/servers"
+	"shopreview/test/servers"
 )
 
 type peers struct {

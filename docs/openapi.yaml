@@ -10,11 +10,14 @@ info:
     Spaces around text are dropped. An unknown field is refused; a read-only one is ignored,
     so an object can be sent back as it was read. In an update, an absent or null field keeps its value.
 
-    **The `/api` mount.** Every path that has an envelope, except `/healthz` and `/readyz`, is also
-    served under `/api`, for the course's front end. There:
-    - a 400, 404, 413 or 429 becomes a 200 with `success:false`, a Chinese `errorMsg` and no `code`;
+    A number may be in quotes, and `80.0` is the integer 80. HEAD works wherever GET does.
+
+    **The pages' dialect.** Every path that has an envelope, except `/healthz` and `/readyz`, is also served under `/api`,
+    for the course's pages. The course's own nginx strips that prefix, so any request that a browser's script sends
+    gets the same dialect, unless it has the header `X-Dialect: plain`. In that dialect:
+    - a 4xx other than 401 becomes a 200 with `success:false`, a Chinese `errorMsg` and no `code`;
     - a missing user or profile is a success with no `data`;
-    - a review's `title` and `content` are HTML-escaped, with `<br>` for line breaks.
+    - a review's `content` is HTML-escaped, with `<br>` for line breaks, and so is its `title` in `/blog/of/user`.
 servers:
   - url: http://127.0.0.1:8081
 
@@ -86,10 +89,50 @@ paths:
       responses:
         "200": { $ref: "#/components/responses/Vouchers" }
         default: { $ref: "#/components/responses/Failure" }
+  /voucher:
+    post:
+      summary: Add an ordinary voucher
+      security: [{ admin: [] }]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/VoucherInput" } } }
+      responses:
+        "200": { $ref: "#/components/responses/NewID" }
+        default: { $ref: "#/components/responses/Failure" }
+  /voucher/seckill:
+    post:
+      summary: Add a flash-sale voucher
+      description: Needs `stock`, `beginTime` and `endTime` too.
+      security: [{ admin: [] }]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/VoucherInput" } } }
+      responses:
+        "200": { $ref: "#/components/responses/NewID" }
+        default: { $ref: "#/components/responses/Failure" }
+  /voucher-order/seckill/{id}:
+    post:
+      summary: Buy a flash-sale voucher
+      description: The reply is the order's id, as a string, and the order is then in the database. A refusal is a 409. After a 503, /voucher-order/of/me says whether the order exists.
+      security: [{ login: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/id" }
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+        default: { $ref: "#/components/responses/Failure" }
+  /voucher-order/of/me:
+    get:
+      summary: The caller's orders, newest first, 10 a page
+      security: [{ login: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/current" }
+      responses:
+        "200": { $ref: "#/components/responses/Orders" }
+        default: { $ref: "#/components/responses/Failure" }
   /user/code:
     post:
       summary: Send a login code to the log
-      description: It lives for 2 minutes. Another can be sent after a minute, or once this one is used.
+      description: It lives for 2 minutes. Another can be sent after 55 seconds, or once this one is used.
       parameters:
         - { $ref: "#/components/parameters/phone" }
       responses:
@@ -148,6 +191,69 @@ paths:
       responses:
         "200": { $ref: "#/components/responses/Profile" }
         default: { $ref: "#/components/responses/Failure" }
+  /user/sign:
+    post:
+      summary: Check in for today
+      description: A second check-in on the same day changes nothing.
+      security: [{ login: [] }]
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+  /user/sign/count:
+    get:
+      summary: The days checked in without a gap, counting back from today, within this month
+      security: [{ login: [] }]
+      responses:
+        "200": { $ref: "#/components/responses/Count" }
+        default: { $ref: "#/components/responses/Failure" }
+  /follow/{id}/{follow}:
+    put:
+      summary: Follow a user, or stop following
+      security: [{ login: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/id" }
+        - { name: follow, in: path, required: true, schema: { type: boolean } }
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
+  /follow/or/not/{id}:
+    get:
+      summary: Whether the caller follows a user
+      security: [{ login: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/id" }
+      responses:
+        "200": { $ref: "#/components/responses/Flag" }
+        default: { $ref: "#/components/responses/Failure" }
+  /follow/common/{id}:
+    get:
+      summary: The users whom both the caller and this user follow
+      security: [{ login: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/id" }
+      responses:
+        "200": { $ref: "#/components/responses/Users" }
+        default: { $ref: "#/components/responses/Failure" }
+  /upload/blog:
+    post:
+      summary: Upload a picture for a review
+      description: JPEG, PNG, GIF or WebP, of at most 10 MB. The picture is served at `/imgs` followed by the path in the reply.
+      security: [{ login: [] }]
+      requestBody:
+        required: true
+        content: { multipart/form-data: { schema: { type: object, required: [file], properties: { file: { type: string, format: binary } } } } }
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+        default: { $ref: "#/components/responses/Failure" }
+  /upload/blog/delete:
+    get:
+      summary: Delete one of the caller's pictures that no review uses
+      security: [{ login: [] }]
+      parameters:
+        - { name: name, in: query, required: true, schema: { type: string }, description: "The picture's path, starting with /imgs." }
+      responses:
+        "200": { $ref: "#/components/responses/Done" }
+        default: { $ref: "#/components/responses/Failure" }
   /blog:
     post:
       summary: Write a review
@@ -204,6 +310,17 @@ paths:
         - { $ref: "#/components/parameters/current" }
       responses:
         "200": { $ref: "#/components/responses/Reviews" }
+        default: { $ref: "#/components/responses/Failure" }
+  /blog/of/follow:
+    get:
+      summary: Reviews by the users whom the caller follows, newest first, 10 a page
+      description: For the next page, send the reply's `minTime` as `lastId` and its `offset` as `offset`. After the last page there is no `data`.
+      security: [{ login: [] }]
+      parameters:
+        - { name: lastId, in: query, schema: { type: integer, format: int64 }, description: "For the first page, the time now in epoch milliseconds." }
+        - { name: offset, in: query, schema: { type: integer, format: int64 } }
+      responses:
+        "200": { $ref: "#/components/responses/Feed" }
         default: { $ref: "#/components/responses/Failure" }
   /blog/like/{id}:
     put:
@@ -268,17 +385,17 @@ paths:
       parameters:
         - { $ref: "#/components/parameters/id" }
       responses:
-        "200": { $ref: "#/components/responses/Done" }
+        "200": { $ref: "#/components/responses/Existed" }
         default: { $ref: "#/components/responses/Failure" }
   /admin/cache/shop/{id}/expire:
     post:
-      summary: End an entry's lifetime now
+      summary: Make an entry expire now
       description: A hot key stays, past its logical expiry. Any other is deleted.
       security: [{ admin: [] }]
       parameters:
         - { $ref: "#/components/parameters/id" }
       responses:
-        "200": { $ref: "#/components/responses/Done" }
+        "200": { $ref: "#/components/responses/Existed" }
         default: { $ref: "#/components/responses/Failure" }
   /admin/login-code:
     get:
@@ -288,6 +405,15 @@ paths:
         - { $ref: "#/components/parameters/phone" }
       responses:
         "200": { $ref: "#/components/responses/Text" }
+        default: { $ref: "#/components/responses/Failure" }
+  /admin/tokens:
+    post:
+      summary: Make users for a load test, and log them in
+      security: [{ admin: [] }]
+      parameters:
+        - { name: count, in: query, required: true, schema: { type: integer, minimum: 1 } }
+      responses:
+        "200": { description: A token on each line., content: { text/plain: { schema: { type: string } } } }
         default: { $ref: "#/components/responses/Failure" }
   /lab/experiments:
     get:
@@ -342,7 +468,7 @@ components:
       required: true
       description: |
         The tier that answered (RFC 9211), also on a 404. After `shopreview;` comes one of:
-        - `hit; detail=local`: another request's fetch, begun under 20 ms before
+        - `hit; detail=local`: a copy in this process, known to have been current less than 20 ms ago
         - `hit; detail=redis`
         - `hit; detail=redis-expired`: a hot key past its logical expiry, now being rebuilt
         - `hit; detail=bloom`: the Bloom filter knew that the shop does not exist
@@ -351,7 +477,7 @@ components:
 
   responses:
     Failure:
-      description: 400 bad input, 401 no valid token, 404 not found, 413 too large, 429 too soon, 503 try again after Retry-After.
+      description: 400 bad input, 401 no valid token, 404 not found, 409 refused, 413 too large, 429 too soon, 500 a fault that the log explains, 503 try again after Retry-After.
       content:
         application/json:
           schema:
@@ -366,7 +492,9 @@ components:
                 enum: [invalid_input, shop_id_required, invalid_phone, wrong_code, login_required, admin_required,
                   shop_not_found, user_not_found, profile_not_found, review_not_found, code_not_found, route_not_found,
                   body_too_large, code_too_soon, lab_busy, internal,
-                  cache_unavailable, database_unavailable, overloaded, search_cut_off, no_replica]
+                  cache_unavailable, database_unavailable, overloaded, search_cut_off, no_replica, too_late, too_many_codes, row_busy,
+                  voucher_not_found, not_a_flash_sale, sale_not_started, sale_ended, sold_out, already_bought, redis_too_old,
+                  picture_too_large, picture_quota, picture_not_found, picture_in_use, not_a_picture]
     Done:
       description: Done.
       content: { application/json: { schema: { type: object, additionalProperties: false, required: [success], properties: { success: { type: boolean, enum: [true] } } } } }
@@ -409,6 +537,18 @@ components:
     Reviews:
       description: A page of reviews.
       content: { application/json: { schema: { required: [success, data], properties: { data: { type: array, items: { $ref: "#/components/schemas/Review" } } } } } }
+    Flag:
+      description: True or false.
+      content: { application/json: { schema: { required: [success, data], properties: { data: { type: boolean } } } } }
+    Existed:
+      description: Whether Redis had the entry.
+      content: { application/json: { schema: { required: [success, data], properties: { data: { type: boolean } } } } }
+    Orders:
+      description: A page of orders.
+      content: { application/json: { schema: { required: [success, data], properties: { data: { type: array, items: { $ref: "#/components/schemas/Order" } } } } } }
+    Feed:
+      description: A page of the feed.
+      content: { application/json: { schema: { required: [success], properties: { data: { $ref: "#/components/schemas/Feed" } } } } }
     Inspection:
       description: An entry and its row.
       content: { application/json: { schema: { required: [success, data], properties: { data: { $ref: "#/components/schemas/Inspection" } } } } }
@@ -480,7 +620,41 @@ components:
         rules: { type: string }
         payValue: { type: integer }
         actualValue: { type: integer }
-        type: { type: integer }
+        type: { type: integer, description: "1 is a flash sale, which has the next three fields." }
+        stock: { type: integer }
+        beginTime: { $ref: "#/components/schemas/Time" }
+        endTime: { $ref: "#/components/schemas/Time" }
+    VoucherInput:
+      type: object
+      required: [shopId, title, payValue, actualValue]
+      properties:
+        shopId: { $ref: "#/components/schemas/ID" }
+        title: { type: string, minLength: 1, maxLength: 255 }
+        subTitle: { type: string, maxLength: 255 }
+        rules: { type: string, maxLength: 1024 }
+        payValue: { type: integer, minimum: 0 }
+        actualValue: { type: integer, minimum: 1 }
+        type: { type: integer, enum: [0, 1] }
+        stock: { type: integer, minimum: 0 }
+        beginTime: { type: string, description: "On the database's clock, unless it has a zone.", example: "2027-01-02T18:10:39" }
+        endTime: { type: string }
+    Order:
+      type: object
+      required: [id, voucherId]
+      properties:
+        id: { type: string, description: "A string, because JavaScript would round the number." }
+        userId: { $ref: "#/components/schemas/ID" }
+        voucherId: { $ref: "#/components/schemas/ID" }
+        status: { type: integer }
+        createTime: { $ref: "#/components/schemas/Time" }
+    Feed:
+      type: object
+      additionalProperties: false
+      required: [list, minTime, offset]
+      properties:
+        list: { type: array, items: { $ref: "#/components/schemas/Review" } }
+        minTime: { type: integer, format: int64 }
+        offset: { type: integer, format: int64 }
     User:
       type: object
       additionalProperties: false
@@ -546,7 +720,7 @@ components:
       required: [ids]
       properties:
         ids: { type: array, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/ID" } }
-        ttlSeconds: { type: integer, minimum: 1, maximum: 2592000, description: "The logical lifetime. By default, HOT_TTL." }
+        ttlSeconds: { type: integer, minimum: 1, maximum: 2592000, description: "The logical TTL. By default, HOT_TTL." }
     WarmUpInput:
       type: object
       additionalProperties: false

@@ -1,55 +1,62 @@
 package handler
 
-import "shopreview/model"
+import (
+	"github.com/gin-gonic/gin"
 
-func (s *Server) makeHot(c *call) error {
-	in, err := bind[model.HotInput](c)
-	if err != nil {
-		return err
-	}
-	return c.done(s.Shops.MakeHot(c.ctx, in))
+	"shopreview/model"
+)
+
+func (s *Server) adminRoutes(g Groups) {
+	g.AdminJob.POST("/admin/cache/warm", s.makeHot)
+	g.Admin.DELETE("/admin/cache/warm/:id", s.makeOrdinary)
+	g.AdminJob.POST("/admin/cache/warm-top", s.warmTop)
+	g.Admin.GET("/admin/cache/shop/:id", s.inspectEntry)
+	g.Admin.DELETE("/admin/cache/shop/:id", s.deleteEntry)
+	g.Admin.POST("/admin/cache/shop/:id/expire", s.expireEntry)
+	g.Admin.GET("/admin/login-code", s.pendingCode)
 }
 
-func (s *Server) cool(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
+func (s *Server) makeHot(c *gin.Context) {
+	if in, ok := bind[model.HotInput](c); ok {
+		done(c, s.Shops.MakeHot(c.Request.Context(), in))
 	}
-	return c.done(s.Shops.Cool(c.ctx, id))
 }
 
-func (s *Server) warmTop(c *call) error {
-	in, err := bind[model.WarmUpInput](c)
-	if err != nil {
-		return err
+func (s *Server) makeOrdinary(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		done(c, s.Shops.MakeOrdinary(c.Request.Context(), id))
 	}
-	return c.ok(s.Shops.WarmTop(c.ctx, int(in.Top)))
 }
 
-func (s *Server) inspectEntry(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
+func (s *Server) warmTop(c *gin.Context) {
+	if in, ok := bind[model.WarmUpInput](c); ok {
+		cached, err := s.Shops.WarmTop(c.Request.Context(), int(in.Top))
+		Reply(c, cached, err)
 	}
-	return c.ok(s.Shops.Cache.Inspect(c.ctx, id))
 }
 
-func (s *Server) deleteEntry(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
+func (s *Server) inspectEntry(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		seen, err := s.Shops.Cache.Inspect(c.Request.Context(), id)
+		Reply(c, seen, err)
 	}
-	return c.done(s.Shops.Cache.Delete(c.ctx, id))
 }
 
-func (s *Server) expireEntry(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
+func (s *Server) deleteEntry(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		existed, err := s.Shops.Cache.Delete(c.Request.Context(), id)
+		Reply(c, existed, err)
 	}
-	return c.done(s.Shops.Cache.Expire(c.ctx, id))
 }
 
-func (s *Server) pendingCode(c *call) error {
-	return c.ok(s.Logins.PendingCode(c.ctx, model.Digits(c.gin.Query("phone"))))
+func (s *Server) expireEntry(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		existed, err := s.Shops.Cache.Expire(c.Request.Context(), id)
+		Reply(c, existed, err)
+	}
+}
+
+func (s *Server) pendingCode(c *gin.Context) {
+	code, err := s.Logins.PendingCode(c.Request.Context(), model.Digits(c.Query("phone")))
+	Reply(c, code, err)
 }

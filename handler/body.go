@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gin-gonic/gin"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,33 +20,40 @@ import (
 
 const maxBody = 64 << 10
 
-// bind reads a JSON body into a new T and validates it.
-func bind[T any](c *call) (in T, err error) {
-	if in, err = decode[T](c); err != nil {
-		return in, err
+// bind reads a JSON body into a new T, lets each of prepare look at it, and validates it. If that fails, it replies with the error.
+func bind[T any](c *gin.Context, prepare ...func(*T) error) (in T, ok bool) {
+	in, err := decode[T](c)
+	for _, step := range prepare {
+		if err == nil {
+			err = step(&in)
+		}
 	}
-	return in, validate(in)
+	if err == nil {
+		err = validate(in)
+	}
+	if err != nil {
+		fail(c, err)
+	}
+	return in, err == nil
 }
 
 // decode ignores Content-Type, which curl users leave out. It refuses a field that T lacks,
 // since a misspelt one would otherwise be dropped from an update without a word.
-func decode[T any](c *call) (in T, err error) {
-	_ = http.NewResponseController(c.gin.Writer).SetReadDeadline(time.Now().Add(requestTimeout))
-	raw, err := io.ReadAll(http.MaxBytesReader(c.gin.Writer, c.gin.Request.Body, maxBody))
+func decode[T any](c *gin.Context) (in T, err error) {
+	_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Now().Add(requestTimeout))
+	raw, err := io.ReadAll(http.MaxBytesReader(c.Writer, c.Request.Body, maxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return in, model.ErrBodyTooLarge
 	} else if err != nil {
 		return in, model.InvalidField("body", "did not arrive in full")
 	}
-	_ = http.NewResponseController(c.gin.Writer).SetReadDeadline(time.Time{})
+	_ = http.NewResponseController(c.Writer).SetReadDeadline(time.Time{})
 
 	// Windows editors put a byte order mark first, and PowerShell saves UTF-16.
 	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), raw)
 	if err != nil {
 		return in, model.InvalidField("body", "must be UTF-8; on Windows, run chcp 65001 or save the file as UTF-8")
 	}
-	// VS Code's REST Client sends the script that follows a body in api.http, which is meant for JetBrains' client.
-	text, _, _ = bytes.Cut(text, []byte("\n> {%"))
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		return in, model.InvalidField("body", "must be a JSON object")
 	}
@@ -75,12 +83,10 @@ func describe(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Pointer:
 		return describe(t.Elem())
-	case reflect.Uint32:
-		return "a whole number from 0 to 4294967295, without quotes"
 	case reflect.Uint64:
-		return "a whole number, 0 or more, without quotes"
+		return "a whole number, 0 or more"
 	case reflect.Float64:
-		return "a number, without quotes"
+		return "a number"
 	case reflect.Slice:
 		return "an array"
 	}

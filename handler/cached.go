@@ -1,20 +1,19 @@
 package handler
 
 import (
-	"errors"
 	"net/http"
 	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/gin-gonic/gin"
 
-	"shopreview/model"
 	"shopreview/service/cache"
 )
 
-// The headers that tell the outer tiers, a browser and nginx, what they may keep (lesson 08).
+// This file has the headers that tell the outer cache tiers, a browser and nginx, what they may keep (lesson 08).
 
-// cacheStatus says which tier gave an answer, as RFC 9211 has it.
+// cacheStatus says which tier gave an answer, in the format of RFC 9211.
 var cacheStatus = [...][]string{
 	cache.FromBloom:    {"shopreview; hit; detail=bloom"},
 	cache.FromLocal:    {"shopreview; hit; detail=local"},
@@ -24,36 +23,44 @@ var cacheStatus = [...][]string{
 	cache.FromDatabase: {"shopreview; fwd=miss; detail=database"},
 }
 
-var (
-	alwaysRevalidate  = []string{"no-cache"}
-	beforeData, after = []byte(`{"success":true,"data":`), []byte(`}`)
-)
+var alwaysRevalidate = []string{"no-cache"}
 
-// cached replies with an entry's bytes as they are. A browser may keep them,
-// but has to ask every time whether they are still current, so it is never stale.
-func (c *call) cached(answer cache.Answer, err error) error {
-	if failure, _ := errors.AsType[*model.Error](err); err != nil && (failure == nil || failure.Kind != model.NotFound) {
-		return err
+// replyCached sends an entry's bytes as they are. A browser may keep them, but it has to ask
+// each time whether they are still current, so it never shows a stale row.
+func replyCached(c *gin.Context, answer cache.Answer, err error) {
+	header := c.Writer.Header()
+	if answer.Tier != cache.NoAnswer {
+		header["Cache-Status"] = cacheStatus[answer.Tier]
 	}
-	header := c.gin.Writer.Header()
-	header["Cache-Status"], c.tier = cacheStatus[answer.Tier], answer.Tier.String()
 	if err != nil {
-		return err
+		fail(c, err)
+		return
 	}
 	etag := `"` + strconv.FormatUint(xxhash.Sum64(answer.JSON), 36) + `"`
-	header["Etag"], header["Cache-Control"] = []string{etag}, alwaysRevalidate
-	if held := c.gin.GetHeader("If-None-Match"); held == "*" || strings.Contains(held, etag) {
-		c.gin.Status(http.StatusNotModified)
-		return nil
+	header["Etag"] = []string{etag}
+	if header["Cache-Control"] == nil { // A logged-in reply is already marked no-store.
+		header["Cache-Control"] = alwaysRevalidate
 	}
-	c.write(http.StatusOK, beforeData, answer.JSON, after)
-	return nil
+	if held := c.GetHeader("If-None-Match"); held == "*" || strings.Contains(held, etag) {
+		c.Status(http.StatusNotModified)
+		return
+	}
+	replyEncoded(c, answer.JSON, nil)
 }
 
-// letNginxCache lets nginx keep a list for a moment. It keeps nothing that lacks this header,
-// so never a failure, although under /api a failure has status 200.
-func (c *call) letNginxCache(err error) {
-	if err == nil && c.token == "" {
-		c.gin.Header("X-Accel-Expires", "1")
+// letNginxCache lets nginx keep a reply for a second. nginx keeps nothing that lacks this header.
+func letNginxCache(c *gin.Context) {
+	if bearerToken(c) == "" {
+		c.Header("X-Accel-Expires", "1")
 	}
+}
+
+// tierOf names the tier that answered a request, for the log.
+func tierOf(c *gin.Context) string {
+	for tier, status := range cacheStatus {
+		if status != nil && status[0] == c.Writer.Header().Get("Cache-Status") {
+			return cache.Tier(tier).String()
+		}
+	}
+	return ""
 }

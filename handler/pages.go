@@ -9,15 +9,15 @@ import (
 )
 
 // servePages serves a file of WEB_DIR, if the path names one. Hidden files stay hidden.
-func (s *Server) servePages(g *gin.Context) {
-	name := path.Clean(g.Request.URL.Path)
-	if g.Request.Method != http.MethodGet && g.Request.Method != http.MethodHead || strings.Contains(name, "/.") {
+func (s *Server) servePages(c *gin.Context) {
+	name := path.Clean(c.Request.URL.Path)
+	if c.Request.Method != http.MethodGet && c.Request.Method != http.MethodHead || strings.Contains(name, "/.") {
 		return
 	}
 	if s.WebDir == "" {
 		if name == "/" {
-			g.Redirect(http.StatusFound, "/lab")
-			g.Abort()
+			c.Redirect(http.StatusFound, "/lab")
+			c.Abort()
 		}
 		return
 	}
@@ -30,7 +30,7 @@ func (s *Server) servePages(g *gin.Context) {
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err == nil && !info.IsDir() {
-		http.ServeContent(g.Writer, g.Request, name, info.ModTime(), file)
-		g.Abort()
+		http.ServeContent(c.Writer, c.Request, name, info.ModTime(), file)
+		c.Abort()
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gin-gonic/gin"
 	"golang.org/x/text/width"
 
 	"shopreview/model"
@@ -15,8 +16,14 @@ import (
 
 const maxPage = 1000
 
-// id is the :id in the path.
-func (c *call) id() (uint64, error) { return parseID("id", c.gin.Param("id")) }
+// pathID returns the :id in the path. If that is not an id, it replies with the error.
+func pathID(c *gin.Context) (id uint64, ok bool) {
+	id, err := parseID("id", c.Param("id"))
+	if err != nil {
+		fail(c, err)
+	}
+	return id, err == nil
+}
 
 func parseID(field, text string) (uint64, error) {
 	id, err := strconv.ParseUint(text, 10, 63)
@@ -28,16 +35,25 @@ func parseID(field, text string) (uint64, error) {
 
 // query reads the query string, and remembers the first thing wrong with it. An empty parameter counts as absent.
 type query struct {
+	c      *gin.Context
 	values url.Values
 	err    error
 }
 
-func (c *call) query() *query {
-	values, err := url.ParseQuery(c.gin.Request.URL.RawQuery)
+func queryOf(c *gin.Context) *query {
+	values, err := url.ParseQuery(c.Request.URL.RawQuery)
 	if err != nil {
 		err = model.InvalidField("query", "is not URL-encoded: "+err.Error())
 	}
-	return &query{values, err}
+	return &query{c: c, values: values, err: err}
+}
+
+// ok reports whether all the parameters that were read are right. If not, it replies with the error.
+func (q *query) ok() bool {
+	if q.err != nil {
+		fail(q.c, q.err)
+	}
+	return q.err == nil
 }
 
 func (q *query) check(ok bool, field, problem string) {
@@ -70,19 +86,20 @@ func (q *query) page() int {
 		return 1
 	}
 	page, _ := strconv.Atoi(q.number("current"))
-	q.check(1 <= page && page <= maxPage, "current", fmt.Sprintf("must be a page from 1 to %d", maxPage))
+	q.check(1 <= page && page <= maxPage, "current", "must be a page from 1 to 1000")
 	return page
 }
 
-// point is nil if neither x nor y is given.
-func (q *query) point() *model.Point {
+func (q *query) point() (point model.Point, given bool) {
 	if q.text("x") == "" && q.text("y") == "" {
-		return nil
+		return point, false
 	}
 	degrees := func(field string, limit float64) float64 {
 		value, err := strconv.ParseFloat(q.number(field), 64)
-		q.check(err == nil && math.Abs(value) <= limit, field, fmt.Sprintf("must be a number from -%v to %[1]v, and x and y go together", limit))
+		if inRange := err == nil && math.Abs(value) <= limit; !inRange {
+			q.check(false, field, fmt.Sprintf("must be a number from -%v to %[1]v, and x and y go together", limit))
+		}
 		return value
 	}
-	return &model.Point{X: degrees("x", 180), Y: degrees("y", 90)}
+	return model.Point{X: degrees("x", 180), Y: degrees("y", 90)}, true
 }

@@ -5,43 +5,67 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/gin-gonic/gin"
+
 	"shopreview/model"
+	"shopreview/service/cache"
 )
 
-// envelope is the body of every reply.
-type envelope struct {
+// failure is the body of a reply that is not a success.
+type failure struct {
 	Success  bool   `json:"success"`
-	Data     any    `json:"data,omitempty"`
 	ErrorMsg string `json:"errorMsg,omitempty"`
 	Code     string `json:"code,omitempty"`
 }
 
-var jsonType = []string{"application/json; charset=utf-8"}
+var (
+	jsonType              = []string{"application/json; charset=utf-8"}
+	noData                = []byte(`{"success":true}`)
+	beforeData, afterData = []byte(`{"success":true,"data":`), []byte(`}`)
+)
 
-// ok replies with what a service returned, unless that is an error.
-func (c *call) ok(data any, err error) error {
+// Reply sends what a service returned: the data, or else the error.
+func Reply[T any](c *gin.Context, data T, err error) {
 	if err != nil {
-		return err
+		fail(c, err)
+		return
 	}
-	return c.send(http.StatusOK, envelope{Success: true, Data: data})
+	encoded, err := json.Marshal(data)
+	replyEncoded(c, encoded, err)
 }
 
-// done is ok for a service that returns no data.
-func (c *call) done(err error) error { return c.ok(nil, err) }
-
-func (c *call) send(status int, body envelope) error {
-	encoded, err := json.Marshal(body)
-	if err == nil {
-		c.write(status, encoded)
+// done is Reply for a service that returns no data.
+func done(c *gin.Context, err error) {
+	if err != nil {
+		fail(c, err)
+		return
 	}
-	return err
+	write(c, http.StatusOK, noData)
 }
 
-func (c *call) write(status int, parts ...[]byte) {
-	c.gin.Writer.Header()["Content-Type"] = jsonType
-	c.gin.Status(status)
+// replyList is Reply for a page that several requests share.
+func replyList[T any](c *gin.Context, page cache.List[T], err error) {
+	if err != nil {
+		fail(c, err)
+		return
+	}
+	encoded, err := page.JSON()
+	replyEncoded(c, encoded, err)
+}
+
+func replyEncoded(c *gin.Context, data []byte, err error) {
+	if err != nil {
+		fail(c, err)
+		return
+	}
+	write(c, http.StatusOK, beforeData, data, afterData)
+}
+
+func write(c *gin.Context, status int, parts ...[]byte) {
+	c.Writer.Header()["Content-Type"] = jsonType
+	c.Status(status)
 	for _, part := range parts {
-		_, _ = c.gin.Writer.Write(part) // it fails only if the client has gone
+		_, _ = c.Writer.Write(part) // This fails only if the client has gone.
 	}
 }
 
@@ -49,27 +73,34 @@ var statusOf = [...]int{
 	model.Internal:     http.StatusInternalServerError,
 	model.Invalid:      http.StatusBadRequest,
 	model.Unauthorized: http.StatusUnauthorized,
+	model.Forbidden:    http.StatusForbidden,
 	model.NotFound:     http.StatusNotFound,
+	model.Conflict:     http.StatusConflict,
 	model.TooLarge:     http.StatusRequestEntityTooLarge,
 	model.TooMany:      http.StatusTooManyRequests,
 	model.Unavailable:  http.StatusServiceUnavailable,
 }
 
 // fail is the one place where an error becomes a reply. Its cause goes only to the log.
-func (s *Server) fail(c *call, err error) {
+func fail(c *gin.Context, err error) {
+	c.Abort()
 	known, ok := errors.AsType[*model.Error](err)
 	if !ok {
 		known = model.ErrInternal
 	}
-	status, body := statusOf[known.Kind], envelope{ErrorMsg: known.Message, Code: known.Code}
+	status, body := statusOf[known.Kind], failure{ErrorMsg: known.Message, Code: known.Code}
 	if status >= http.StatusInternalServerError {
-		s.Log.Warn.Printf("%s %.300s: %v", c.gin.Request.Method, c.gin.Request.URL.Path, err)
+		_ = c.Error(err) // observe logs it.
 	}
-	if known.Kind == model.Unavailable {
-		c.gin.Header("Retry-After", "1")
+	switch known.Kind {
+	case model.Unavailable:
+		c.Header("Retry-After", "1")
+	case model.Unauthorized:
+		c.Header("WWW-Authenticate", "Bearer")
 	}
-	if c.dialect == frontEnd {
-		status, body = forFrontEnd(known, status)
+	if fromPages(c) {
+		status, body = forPages(known, status)
 	}
-	_ = c.send(status, body) // strings always encode
+	encoded, _ := json.Marshal(body) // Strings always encode.
+	write(c, status, encoded)
 }

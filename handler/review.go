@@ -1,79 +1,89 @@
 package handler
 
-import "shopreview/model"
+import (
+	"github.com/gin-gonic/gin"
 
-func (s *Server) createReview(c *call) error {
-	in, err := bind[model.ReviewInput](c)
-	if err != nil {
-		return err
-	}
-	return c.ok(s.Reviews.Create(c.ctx, c.userID, in))
+	"shopreview/model"
+	"shopreview/service/cache"
+)
+
+func (s *Server) reviewRoutes(g Groups) {
+	g.User.POST("/blog", s.createReview)
+	g.Public.GET("/blog/:id", s.getReview)
+	g.Public.GET("/blog/hot", s.hotReviews)
+	g.User.GET("/blog/of/me", s.myReviews)
+	g.User.GET("/blog/of/user", s.reviewsOfUser)
+	g.Public.GET("/blog/of/shop", s.reviewsOfShop)
+	g.User.PUT("/blog/like/:id", s.toggleLike)
+	g.User.GET("/blog/likes/:id", s.firstLikers)
 }
 
-func (s *Server) getReview(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
+func (s *Server) createReview(c *gin.Context) {
+	if in, ok := bind[model.ReviewInput](c); ok {
+		id, err := s.Reviews.Create(c.Request.Context(), userID(c), in)
+		Reply(c, id, err)
 	}
-	review, err := s.Reviews.Get(c.ctx, c.userID, id)
-	return c.ok(c.shown(review), err)
 }
 
-func (s *Server) hotReviews(c *call) error {
-	q := c.query()
-	page := q.page()
-	if q.err != nil {
-		return q.err
+func (s *Server) getReview(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		review, err := s.Reviews.Get(c.Request.Context(), userID(c), id)
+		Reply(c, shown(c, review), err)
 	}
-	return c.reviews(s.Reviews.Hot(c.ctx, c.userID, page))
 }
 
-func (s *Server) myReviews(c *call) error {
-	q := c.query()
-	page := q.page()
-	if q.err != nil {
-		return q.err
+func (s *Server) hotReviews(c *gin.Context) {
+	q := queryOf(c)
+	if page := q.page(); q.ok() {
+		reviews, err := s.Reviews.Hot(c.Request.Context(), userID(c), page)
+		replyReviews(c, reviews, err)
 	}
-	return c.reviews(s.Reviews.OfUser(c.ctx, c.userID, c.userID, page))
 }
 
-func (s *Server) reviewsOfUser(c *call) error {
-	q := c.query()
-	id, page := q.id("id"), q.page()
-	if q.err != nil {
-		return q.err
+func (s *Server) myReviews(c *gin.Context) {
+	q := queryOf(c)
+	if page := q.page(); q.ok() {
+		reviews, err := s.Reviews.OfUser(c.Request.Context(), userID(c), userID(c), page)
+		replyReviews(c, reviews, err)
 	}
-	return c.reviews(s.Reviews.OfUser(c.ctx, c.userID, id, page))
 }
 
-func (s *Server) reviewsOfShop(c *call) error {
-	q := c.query()
-	id, page := q.id("id"), q.page()
-	if q.err != nil {
-		return q.err
+func (s *Server) reviewsOfUser(c *gin.Context) {
+	q := queryOf(c)
+	if id, page := q.id("id"), q.page(); q.ok() {
+		reviews, err := s.Reviews.OfUser(c.Request.Context(), userID(c), id, page)
+		replyReviews(c, reviews, err)
 	}
-	return c.reviews(s.Reviews.OfShop(c.ctx, c.userID, id, page))
 }
 
-func (c *call) reviews(page []model.Review, err error) error {
-	for i, review := range page {
-		page[i] = c.shown(review)
+func (s *Server) reviewsOfShop(c *gin.Context) {
+	q := queryOf(c)
+	if id, page := q.id("id"), q.page(); q.ok() {
+		reviews, err := s.Reviews.OfShop(c.Request.Context(), userID(c), id, page)
+		replyReviews(c, reviews, err)
 	}
-	return c.ok(page, err)
 }
 
-func (s *Server) toggleLike(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
+func replyReviews(c *gin.Context, page cache.List[model.Review], err error) {
+	if fromPages(c) {
+		reviews := make([]model.Review, len(page.Rows)) // Other requests share the page, so we change a copy.
+		for i, review := range page.Rows {
+			reviews[i] = shown(c, review)
+		}
+		page = cache.NewList(reviews)
 	}
-	return c.done(s.Reviews.ToggleLike(c.ctx, c.userID, id))
+	replyList(c, page, err)
 }
 
-func (s *Server) firstLikers(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
+func (s *Server) toggleLike(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		done(c, s.Reviews.ToggleLike(c.Request.Context(), userID(c), id))
 	}
-	return c.ok(s.Reviews.FirstLikers(c.ctx, id))
+}
+
+func (s *Server) firstLikers(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		users, err := s.Reviews.FirstLikers(c.Request.Context(), id)
+		Reply(c, users, err)
+	}
 }

@@ -1,14 +1,14 @@
-// Package handler is the REST API, on Gin. Each handler parses, calls a service and replies.
+// Package handler is the REST API, on Gin. Each handler parses the request, calls a service and replies.
 package handler
 
 import (
+	"context"
+	"io"
 	"net/http"
 
 	"github.com/gin-gonic/gin"
 
-	"shopreview/internal/lab"
 	"shopreview/internal/logging"
-	"shopreview/internal/metrics"
 	"shopreview/model"
 	"shopreview/service"
 )
@@ -16,81 +16,56 @@ import (
 // Server is what the handlers need.
 type Server struct {
 	*service.Services
-	Lab        *lab.Lab
-	Metrics    *metrics.Metrics
+	Metrics    *Metrics
 	Log        *logging.Log
 	AdminToken string
-	WebDir     string // the learner's copy of the course's pages, or ""
-
-	deadlines deadlines
+	WebDir     string          // the learner's copy of the course's pages, or ""
+	Stopping   context.Context // ends when the server begins to shut down
 }
 
-type route struct {
-	method, path string
-	access       access
-	handle       func(*call) error
+// Groups are the route groups, by who may call them.
+type Groups struct {
+	Public, User, Admin Group
+	AdminJob            Group // has no time limit, and ends when the caller hangs up
+	Untimed             Group // has no time limit and no login; its routes add their own middleware
 }
 
-// routes are mounted twice: at / for programs, and at /api for the course's front end.
-func (s *Server) routes() []route {
-	return []route{
-		{"GET", "/shop/:id", anyone, s.getShop},
-		{"PUT", "/shop", admin, s.updateShop},
-		{"POST", "/shop", admin, s.createShop},
-		{"GET", "/shop/of/type", anyone, s.shopsOfType},
-		{"GET", "/shop/of/name", anyone, s.shopsOfName},
-		{"GET", "/shop-type/list", anyone, s.shopTypes},
-		{"GET", "/voucher/list/:id", anyone, s.vouchers},
+// Group is a Gin route group in which every GET route answers HEAD too.
+type Group struct{ *gin.RouterGroup }
 
-		{"POST", "/user/code", anyone, s.sendCode},
-		{"POST", "/user/login", anyone, s.login},
-		{"POST", "/user/logout", user, s.logout},
-		{"GET", "/user/me", user, s.getMe},
-		{"PUT", "/user/me", user, s.updateMe},
-		{"GET", "/user/:id", user, s.getUser},
-		{"GET", "/user/info/:id", user, s.getProfile},
-
-		{"POST", "/blog", user, s.createReview},
-		{"GET", "/blog/:id", anyone, s.getReview},
-		{"GET", "/blog/hot", anyone, s.hotReviews},
-		{"GET", "/blog/of/me", user, s.myReviews},
-		{"GET", "/blog/of/user", user, s.reviewsOfUser},
-		{"GET", "/blog/of/shop", anyone, s.reviewsOfShop},
-		{"PUT", "/blog/like/:id", user, s.toggleLike},
-		{"GET", "/blog/likes/:id", user, s.firstLikers},
-
-		{"POST", "/admin/cache/warm", adminJob, s.makeHot},
-		{"DELETE", "/admin/cache/warm/:id", admin, s.cool},
-		{"POST", "/admin/cache/warm-top", adminJob, s.warmTop},
-		{"GET", "/admin/cache/shop/:id", admin, s.inspectEntry},
-		{"DELETE", "/admin/cache/shop/:id", admin, s.deleteEntry},
-		{"POST", "/admin/cache/shop/:id/expire", admin, s.expireEntry},
-		{"GET", "/admin/login-code", admin, s.pendingCode},
-		{"GET", "/lab/experiments", anyone, s.listExperiments},
-		{"POST", "/admin/lab/:experiment", adminJob, s.runExperiment},
-	}
+// GET adds a route for GET and HEAD.
+func (g Group) GET(path string, handlers ...gin.HandlerFunc) {
+	g.Match([]string{http.MethodGet, http.MethodHead}, path, handlers...)
 }
 
-// Router returns the whole HTTP interface.
-func (s *Server) Router() *gin.Engine {
+// Router returns the whole HTTP interface. Each of more adds routes of its own, as the lab does.
+func (s *Server) Router(more ...func(Groups)) *gin.Engine {
 	gin.SetMode(gin.ReleaseMode)
 	router := gin.New()
-	for _, r := range s.routes() {
-		methods := []string{r.method}
-		if r.method == "GET" {
-			methods = append(methods, "HEAD") // for curl -I
+	recovery := gin.CustomRecoveryWithWriter(io.Discard, replyToPanic)
+
+	// The API is mounted twice, because the course's pages call it under /api.
+	for _, prefix := range []string{"/", "/api"} {
+		api := router.Group(prefix, s.observe, recovery)
+		timed := api.Group("", timeLimit())
+		groups := Groups{
+			Public:   Group{timed.Group("", s.renewSession)},
+			User:     Group{timed.Group("", s.requireLogin)},
+			Admin:    Group{timed.Group("", s.requireAdmin)},
+			AdminJob: Group{api.Group("", s.requireAdmin, s.endAtShutdown)},
+			Untimed:  Group{api},
 		}
-		router.Match(methods, r.path, s.endpoint(r, plain))
-		router.Match(methods, "/api"+r.path, s.endpoint(r, frontEnd))
+		for _, mount := range append(more, s.shopRoutes, s.userRoutes, s.reviewRoutes, s.voucherRoutes, s.adminRoutes) {
+			mount(groups)
+		}
 	}
 
 	// Machines ask for these every few seconds, so they stay out of the log.
-	router.GET("/healthz", func(g *gin.Context) { g.JSON(http.StatusOK, envelope{Success: true}) })
-	router.GET("/readyz", s.ready)
-	router.GET("/metrics", gin.WrapH(s.Metrics))
+	machines := Group{&router.RouterGroup}
+	machines.GET("/healthz", func(c *gin.Context) { done(c, nil) })
+	machines.GET("/readyz", timeLimit(), func(c *gin.Context) { done(c, s.Ready(c.Request.Context())) })
+	machines.GET("/metrics", gin.WrapH(s.Metrics))
 
-	s.mountLab(router)
-	notFound := s.endpoint(route{"", "unknown", anyone, func(*call) error { return model.ErrNoRoute }}, plain)
-	router.NoRoute(s.servePages, notFound)
+	router.NoRoute(s.servePages, s.observe, func(c *gin.Context) { fail(c, model.ErrNoRoute) })
 	return router
 }

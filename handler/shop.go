@@ -1,74 +1,70 @@
 package handler
 
-import "shopreview/model"
+import (
+	"github.com/gin-gonic/gin"
 
-func (s *Server) getShop(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
-	}
-	return c.cached(s.Shops.Get(c.ctx, id))
+	"shopreview/model"
+)
+
+func (s *Server) shopRoutes(g Groups) {
+	g.Public.GET("/shop/:id", s.getShop)
+	g.Admin.PUT("/shop", s.updateShop)
+	g.Admin.POST("/shop", s.createShop)
+	g.Public.GET("/shop/of/type", s.shopsOfType)
+	g.Public.GET("/shop/of/name", s.shopsOfName)
+	g.Public.GET("/shop-type/list", s.shopTypes)
 }
 
-func (s *Server) updateShop(c *call) error {
-	in, err := decode[model.ShopInput](c)
-	if err != nil {
-		return err
+func (s *Server) getShop(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		answer, err := s.Shops.Get(c.Request.Context(), id)
+		replyCached(c, answer, err)
 	}
-	if in.ID == nil {
-		return model.ErrShopIDRequired
-	}
-	if err := validate(in); err != nil {
-		return err
-	}
-	return c.done(s.Shops.Update(c.ctx, in))
 }
 
-func (s *Server) createShop(c *call) error {
-	in, err := decode[model.ShopInput](c)
-	if err != nil {
-		return err
+func (s *Server) updateShop(c *gin.Context) {
+	requireID := func(in *model.ShopInput) error {
+		if in.ID == nil {
+			return model.ErrShopIDRequired
+		}
+		return nil
 	}
-	in.ID = nil // the database picks it
-	if err := validate(in); err != nil {
-		return err
+	if in, ok := bind(c, requireID); ok {
+		done(c, s.Shops.Update(c.Request.Context(), in))
 	}
-	return c.ok(s.Shops.Create(c.ctx, in))
 }
 
-func (s *Server) shopTypes(c *call) error {
-	types, err := s.Shops.Types(c.ctx)
-	c.letNginxCache(err)
-	return c.cached(types, err)
+func (s *Server) createShop(c *gin.Context) {
+	ignoreID := func(in *model.ShopInput) error { in.ID = nil; return nil } // The database picks the id.
+	if in, ok := bind(c, ignoreID); ok {
+		id, err := s.Shops.Create(c.Request.Context(), in)
+		Reply(c, id, err)
+	}
 }
 
-func (s *Server) shopsOfType(c *call) error {
-	q := c.query()
-	search, page := model.ShopQuery{TypeID: q.id("typeId"), SortBy: q.text("sortBy"), Near: q.point()}, q.page()
+func (s *Server) shopTypes(c *gin.Context) {
+	types, err := s.Shops.Types(c.Request.Context())
+	if err == nil {
+		letNginxCache(c) // No write changes this list.
+	}
+	replyCached(c, types, err)
+}
+
+func (s *Server) shopsOfType(c *gin.Context) {
+	q := queryOf(c)
+	search, page := model.ShopQuery{TypeID: q.id("typeId"), SortBy: q.text("sortBy")}, q.page()
+	search.Near, search.Nearby = q.point()
 	q.check(search.SortBy == "" || search.SortBy == "comments" || search.SortBy == "score", "sortBy", "must be comments or score")
-	if q.err != nil {
-		return q.err
+	if q.ok() {
+		shops, err := s.Shops.OfType(c.Request.Context(), search, page)
+		replyList(c, shops, err)
 	}
-	shops, err := s.Shops.OfType(c.ctx, search, page)
-	c.letNginxCache(err)
-	return c.ok(shops, err)
 }
 
-func (s *Server) shopsOfName(c *call) error {
-	q := c.query()
-	name, page := q.text("name"), q.page()
-	if q.err != nil {
-		return q.err
+func (s *Server) shopsOfName(c *gin.Context) {
+	q := queryOf(c)
+	if name, page := q.text("name"), q.page(); q.ok() {
+		shops, err := s.Shops.OfName(c.Request.Context(), name, page)
+		replyList(c, shops, err)
 	}
-	shops, err := s.Shops.OfName(c.ctx, name, page)
-	c.letNginxCache(err)
-	return c.ok(shops, err)
-}
-
-func (s *Server) vouchers(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
-	}
-	return c.ok(s.Shops.Vouchers(c.ctx, id))
 }

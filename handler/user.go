@@ -1,43 +1,56 @@
 package handler
 
-import "shopreview/model"
+import (
+	"github.com/gin-gonic/gin"
 
-func (s *Server) sendCode(c *call) error {
-	return c.done(s.Logins.SendCode(c.ctx, model.Digits(c.gin.Query("phone"))))
+	"shopreview/model"
+)
+
+func (s *Server) userRoutes(g Groups) {
+	g.Public.POST("/user/code", s.sendCode)
+	g.Public.POST("/user/login", s.login)
+	g.User.POST("/user/logout", s.logout)
+	g.User.GET("/user/me", s.getMe)
+	g.User.PUT("/user/me", s.updateMe)
+	g.User.GET("/user/:id", s.getUser)
+	g.User.GET("/user/info/:id", s.getProfile)
 }
 
-func (s *Server) login(c *call) error {
-	in, err := bind[model.LoginInput](c)
-	if err != nil {
-		return err
-	}
-	return c.ok(s.Logins.Login(c.ctx, in))
+func (s *Server) sendCode(c *gin.Context) {
+	done(c, s.Logins.SendCode(c.Request.Context(), model.Digits(c.Query("phone"))))
 }
 
-func (s *Server) logout(c *call) error { return c.done(s.Logins.Logout(c.ctx, c.token)) }
-
-func (s *Server) getMe(c *call) error { return c.cached(s.Users.Get(c.ctx, c.userID)) }
-
-func (s *Server) updateMe(c *call) error {
-	in, err := bind[model.UserInput](c)
-	if err != nil {
-		return err
+func (s *Server) login(c *gin.Context) {
+	if in, ok := bind[model.LoginInput](c); ok {
+		token, err := s.Logins.Login(c.Request.Context(), in)
+		c.Writer.Header()["Cache-Control"] = noStore
+		Reply(c, token, err)
 	}
-	return c.done(s.Users.Update(c.ctx, c.userID, in))
 }
 
-func (s *Server) getUser(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
-	}
-	return c.cached(s.Users.Get(c.ctx, id))
+func (s *Server) logout(c *gin.Context) { done(c, s.Sessions.End(c.Request.Context(), bearerToken(c))) }
+
+func (s *Server) getMe(c *gin.Context) {
+	answer, err := s.Users.Get(c.Request.Context(), userID(c))
+	replyCached(c, answer, err)
 }
 
-func (s *Server) getProfile(c *call) error {
-	id, err := c.id()
-	if err != nil {
-		return err
+func (s *Server) updateMe(c *gin.Context) {
+	if in, ok := bind[model.UserInput](c); ok {
+		done(c, s.Users.Update(c.Request.Context(), userID(c), in))
 	}
-	return c.ok(s.Users.Profile(c.ctx, id))
+}
+
+func (s *Server) getUser(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		answer, err := s.Users.Get(c.Request.Context(), id)
+		replyCached(c, answer, err)
+	}
+}
+
+func (s *Server) getProfile(c *gin.Context) {
+	if id, ok := pathID(c); ok {
+		profile, err := s.Users.Profile(c.Request.Context(), id)
+		Reply(c, profile, err)
+	}
 }

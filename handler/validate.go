@@ -16,7 +16,6 @@ import (
 var rules = func() *validator.Validate {
 	v := validator.New()
 	v.RegisterTagNameFunc(func(field reflect.StructField) string { return field.Tag.Get("json") })
-	v.RegisterAlias("bigint", "max=9223372036854775807")
 	noControlsBut := func(allowed string) validator.Func {
 		return func(f validator.FieldLevel) bool {
 			return !strings.ContainsFunc(f.Field().String(), func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune(allowed, r) })

@@ -66,9 +66,3 @@ type Ignored struct{}
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (*Ignored) UnmarshalJSON([]byte) error { return nil }
-
-// Page is one page of a list.
-type Page struct{ Number, Size int }
-
-// Offset is the number of rows before the page.
-func (p Page) Offset() int { return (p.Number - 1) * p.Size }

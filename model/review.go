@@ -20,10 +20,10 @@ type Review struct {
 
 // ReviewInput is a new review.
 type ReviewInput struct {
-	ShopID  *uint64 `json:"shopId" validate:"required,bigint"`
-	Title   Line    `json:"title" validate:"notblank,line,max=255"`
-	Images  Line    `json:"images" validate:"line,max=2048"`
-	Content Text    `json:"content" validate:"notblank,text,max=2048"`
+	ShopID  *Whole `json:"shopId" validate:"required"`
+	Title   Line   `json:"title" validate:"notblank,line,max=255"`
+	Images  Line   `json:"images" validate:"line,max=2048"`
+	Content Text   `json:"content" validate:"notblank,text,max=2048"`
 
 	ID         Ignored `json:"id"`
 	UserID     Ignored `json:"userId"`

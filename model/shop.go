@@ -21,26 +21,26 @@ type Shop struct {
 	UpdateTime Time    `json:"updateTime,omitempty" gorm:"->"`
 
 	Distance   *float64 `json:"distance,omitempty" gorm:"->"` // metres, in a nearby search
-	HotSeconds int64    `json:"-" gorm:"->"`                  // the logical lifetime, or 0
+	HotSeconds int64    `json:"-" gorm:"->"`                  // the logical TTL, or 0
 }
 
-// HotFor is the shop's logical lifetime if it is hot, and 0 if it is not.
+// HotFor is the shop's logical TTL if it is hot, and 0 if it is not.
 func (s Shop) HotFor() time.Duration { return time.Duration(s.HotSeconds) * time.Second }
 
 // ShopInput is a new shop, or a change to the shop with its ID. A nil field keeps its value.
 type ShopInput struct {
-	ID        *uint64  `json:"id" validate:"omitnil,bigint" gorm:"-"`
+	ID        *Whole   `json:"id" gorm:"-"`
 	Name      *Line    `json:"name" validate:"required_without=ID,omitnil,notblank,line,max=128"`
-	TypeID    *uint64  `json:"typeId" validate:"required_without=ID,omitnil,bigint"`
+	TypeID    *Whole   `json:"typeId" validate:"required_without=ID"`
 	Images    *Line    `json:"images" validate:"omitnil,line,max=1024"`
 	Area      *Line    `json:"area" validate:"omitnil,line,max=128"`
 	Address   *Line    `json:"address" validate:"required_without=ID,omitnil,line,max=255"`
-	X         *float64 `json:"x" validate:"required_without=ID,omitnil,min=0,max=180"`
-	Y         *float64 `json:"y" validate:"required_without=ID,omitnil,min=0,max=90"`
-	AvgPrice  *uint64  `json:"avgPrice" validate:"omitnil,bigint"`
-	Sold      *uint32  `json:"sold"`
-	Comments  *uint32  `json:"comments"`
-	Score     *uint32  `json:"score" validate:"omitnil,max=50"`
+	X         *Decimal `json:"x" validate:"required_without=ID,omitnil,min=0,max=180"`
+	Y         *Decimal `json:"y" validate:"required_without=ID,omitnil,min=0,max=90"`
+	AvgPrice  *Whole   `json:"avgPrice"`
+	Sold      *Whole   `json:"sold" validate:"omitnil,max=4294967295"`
+	Comments  *Whole   `json:"comments" validate:"omitnil,max=4294967295"`
+	Score     *Whole   `json:"score" validate:"omitnil,max=50"`
 	OpenHours *Line    `json:"openHours" validate:"omitnil,line,max=32"`
 
 	CreateTime Ignored `json:"createTime" gorm:"-"`
@@ -51,9 +51,10 @@ type ShopInput struct {
 // Shop is the row that a validated input without an ID creates.
 func (in ShopInput) Shop() Shop {
 	return Shop{
-		Name: string(*in.Name), TypeID: *in.TypeID, Address: string(*in.Address), X: *in.X, Y: *in.Y,
-		Area: (*string)(in.Area), AvgPrice: in.AvgPrice, OpenHours: (*string)(in.OpenHours),
-		Images: string(orZero(in.Images)), Sold: orZero(in.Sold), Comments: orZero(in.Comments), Score: orZero(in.Score),
+		Name: string(*in.Name), TypeID: uint64(*in.TypeID), Address: string(*in.Address), X: float64(*in.X), Y: float64(*in.Y),
+		Area: (*string)(in.Area), AvgPrice: (*uint64)(in.AvgPrice), OpenHours: (*string)(in.OpenHours),
+		Images: string(orZero(in.Images)),
+		Sold:   uint32(orZero(in.Sold)), Comments: uint32(orZero(in.Comments)), Score: uint32(orZero(in.Score)),
 	}
 }
 
@@ -68,7 +69,9 @@ func orZero[T any](p *T) (value T) {
 type ShopQuery struct {
 	TypeID uint64
 	SortBy string // "", "comments" or "score"
-	Near   *Point // nil for anywhere
+	Nearby bool   // only the shops around Near
+	Near   Point
+	Page   Page
 }
 
 // Point is a longitude and a latitude.
@@ -82,25 +85,13 @@ type ShopType struct {
 	Sort *uint32 `json:"sort,omitempty"`
 }
 
-// Voucher is a row of tb_voucher. Money is in fen.
-type Voucher struct {
-	ID          uint64  `json:"id"`
-	ShopID      uint64  `json:"shopId"`
-	Title       string  `json:"title"`
-	SubTitle    *string `json:"subTitle,omitempty"`
-	Rules       *string `json:"rules,omitempty"`
-	PayValue    uint64  `json:"payValue"`
-	ActualValue int64   `json:"actualValue"`
-	Type        uint8   `json:"type"`
-}
-
-// HotInput names shops to make hot, and their logical lifetime if it is not the default.
+// HotInput names shops to make hot, and their logical TTL if it is not the default.
 type HotInput struct {
-	IDs        []uint64 `json:"ids" validate:"required,min=1,max=100,dive,bigint"`
-	TTLSeconds *uint32  `json:"ttlSeconds" validate:"omitnil,min=1,max=2592000"`
+	IDs        []Whole `json:"ids" validate:"required,min=1,max=100"`
+	TTLSeconds *Whole  `json:"ttlSeconds" validate:"omitnil,min=1,max=2592000"`
 }
 
 // WarmUpInput asks for the best-selling shops to be cached.
 type WarmUpInput struct {
-	Top uint32 `json:"top" validate:"min=1,max=100000"`
+	Top Whole `json:"top" validate:"min=1,max=100000"`
 }

@@ -8,7 +8,7 @@ type User struct {
 	Icon     *string `json:"icon,omitempty"`
 }
 
-// Account is a new row of tb_user.
+// Account is the part of a row of tb_user that a login needs. It is never sent to a client.
 type Account struct {
 	ID       uint64
 	Phone    string

@@ -21,11 +21,11 @@ type Rows struct {
 
 // Insert adds rows in one transaction, without logging them.
 func (db *DB) Insert(ctx context.Context, rows Rows) error {
-	return db.Transaction(quiet(ctx), func(tx *Tx) error { return tx.insert(rows) })
+	return db.transaction(quiet(ctx), func(tx *Tx) error { return tx.insert(rows) })
 }
 
 func (tx *Tx) insert(rows Rows) error {
-	if err := tx.lockShopInserts(); err != nil {
+	if err := tx.lockInserts(); err != nil {
 		return err
 	}
 	return failure(errors.Join(
@@ -45,11 +45,14 @@ func insertAll[T any](orm *gorm.DB, table string, rows []T) error {
 // LastIDs are the highest ids in use.
 type LastIDs struct{ Shop, User, Review uint64 }
 
-// LastIDs returns 0 for an empty table.
+// LastIDs counts an id as in use if any row refers to it. It returns 0 for an empty table.
 func (db *DB) LastIDs(ctx context.Context) (last LastIDs, err error) {
-	err = db.read(quiet(ctx)).Raw(`SELECT
-		(SELECT COALESCE(MAX(id), 0) FROM tb_shop) AS shop,
-		(SELECT COALESCE(MAX(id), 0) FROM tb_user) AS user,
-		(SELECT COALESCE(MAX(id), 0) FROM tb_blog) AS review`).Scan(&last).Error
-	return last, failure(err)
+	for table, id := range map[string]*uint64{"tb_shop": &last.Shop, "tb_user": &last.User, "tb_blog": &last.Review} {
+		highest, referenced, err := highestIDs(db.reader.WithContext(ctx), table)
+		if err != nil {
+			return last, err
+		}
+		*id = max(highest, referenced)
+	}
+	return last, nil
 }

@@ -3,11 +3,11 @@ package repo
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
+	"golang.org/x/sync/semaphore"
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
@@ -15,75 +15,85 @@ import (
 	"shopreview/model"
 )
 
-// QueryTimeout is how long one read may run.
-const QueryTimeout = time.Second
+// queryTimeout is how long one read may run.
+const queryTimeout = time.Second
 
 // DB is MySQL, or the embedded SQLite.
 type DB struct {
-	// On MySQL these are one pool. On SQLite, writer is a single connection.
-	reader, writer *gorm.DB
+	// Identity tells this database apart from every other, even from a copy of it.
+	Identity string
+	// Limits are applied to every query and transaction of a request. Without them, nothing is limited.
+	Limits Limits
 
-	mysql   *mysql.Config // nil on SQLite
-	log     *logging.Log
-	closers []func() error
+	reader, writer *gorm.DB            // On MySQL these are one pool. On SQLite, writer is a single connection.
+	mysql          *mysql.Config       // nil on SQLite
+	sqliteWrite    *semaphore.Weighted // held by the open transaction on SQLite, and nil on MySQL
+	log            *logging.Log
+	closers        []func() error
 }
 
-// Tx is a transaction. Every write that a request makes is one of its methods.
-type Tx struct{ orm *gorm.DB }
-
-// Transaction commits what work did, or rolls it back if work returns an error.
-func (db *DB) Transaction(ctx context.Context, work func(*Tx) error) error {
-	tx := db.writer.WithContext(ctx).Begin()
-	if tx.Error != nil {
-		return failure(tx.Error)
-	}
-	logStatement(ctx, db.log, "BEGIN")
-	if err := work(&Tx{tx}); err != nil {
-		_ = db.finish(ctx, "ROLLBACK", tx.Rollback) // if this is lost, so is the connection, and that rolls back too
-		return err
-	}
-	return db.finish(ctx, "COMMIT", tx.Commit)
+// Limits are the concurrency limits of service/limit.
+type Limits struct {
+	Lookups, Lists, Scans ReadLimit
+	Writes                func(ctx context.Context, table string, id uint64, transaction func() error) error
 }
 
-// finish ends a transaction. The drivers ignore the context here, and a frozen server must not hold the request.
-func (db *DB) finish(ctx context.Context, statement string, end func() *gorm.DB) error {
-	logStatement(ctx, db.log, statement)
-	done := make(chan error, 1)
-	go func() { done <- end().Error }()
-	select {
-	case err := <-done:
-		return failure(err)
-	case <-ctx.Done():
-		return failure(ctx.Err())
-	}
+// ReadLimit runs a query when it has a slot for it, or fails with model.ErrOverloaded.
+type ReadLimit func(ctx context.Context, query func() error) error
+
+type limitKey struct{}
+
+// lookups starts a query for rows by their key.
+func (db *DB) lookups(ctx context.Context) *gorm.DB { return db.under(ctx, db.Limits.Lookups) }
+
+// lists starts a query for a page that an index can find.
+func (db *DB) lists(ctx context.Context) *gorm.DB { return db.under(ctx, db.Limits.Lists) }
+
+// scans starts a query that may have to read a whole table.
+func (db *DB) scans(ctx context.Context) *gorm.DB { return db.under(ctx, db.Limits.Scans) }
+
+func (db *DB) under(ctx context.Context, limit ReadLimit) *gorm.DB {
+	return db.reader.WithContext(context.WithValue(ctx, limitKey{}, limit))
 }
 
-// ReadMode says how a lookup treats a write that has not committed yet.
-type ReadMode bool
-
-const (
-	// Plain reads the last committed row. That is good for one answer, but not for caching.
-	Plain ReadMode = false
-	// Locking never reads past a writer: it fails with model.ErrRowBusy, or on SQLite waits for the commit.
-	Locking ReadMode = true
-)
-
-// lookup starts a query for rows by id.
-func (db *DB) lookup(ctx context.Context, mode ReadMode) *gorm.DB {
-	if mode == Plain {
-		return db.read(ctx)
+// list runs a query, under the limit that it was started with. With no rows the result is empty, not nil.
+func list[T any](query *gorm.DB) ([]T, error) {
+	rows, ctx := []T{}, query.Statement.Context
+	limit, _ := ctx.Value(limitKey{}).(ReadLimit)
+	if limit == nil {
+		err := query.Find(&rows).Error
+		return rows, failure(err)
 	}
-	// SQLite drops the clause. There, waiting for the one writing connection has the same effect.
-	return db.writer.WithContext(ctx).Clauses(clause.Locking{Strength: "SHARE", Options: "NOWAIT"})
+	err := limit(ctx, func() error {
+		ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+		defer cancel()
+		return failure(query.WithContext(ctx).Find(&rows).Error)
+	})
+	return rows, err
 }
 
-func (db *DB) read(ctx context.Context) *gorm.DB { return db.reader.WithContext(ctx) }
+// one runs a query for a single row, and fails with notFound if there is none.
+func one[T any](query *gorm.DB, notFound error) (row T, err error) {
+	rows, err := list[T](query)
+	switch {
+	case err != nil:
+		return row, err
+	case len(rows) == 0:
+		return row, notFound
+	}
+	return rows[0], nil
+}
 
-var forUpdate = clause.Locking{Strength: "UPDATE"}
-
-// byID runs a query for the given ids. An id that has no row is not in the result.
-func byID[T any](query *gorm.DB, ids []uint64, idOf func(T) uint64) (map[uint64]T, error) {
-	rows, err := list[T](query.Where(map[string]any{"id": ids}))
+// ByID selects columns from the rows of a table that have the given ids. An id that has no row is not in the result.
+func ByID[T any](ctx context.Context, db *DB, table, columns string, ids []uint64, mode model.ReadMode, idOf func(T) uint64) (map[uint64]T, error) {
+	query := db.lookups(ctx).Table(table).Select(columns).Where(map[string]any{"id": ids})
+	if mode == model.LockingRead {
+		query = query.Clauses(clause.Locking{Strength: "SHARE", Options: "NOWAIT"})
+		if err := db.waitForSQLiteWriter(ctx); err != nil {
+			return nil, err
+		}
+	}
+	rows, err := list[T](query)
 	found := make(map[uint64]T, len(rows))
 	for _, row := range rows {
 		found[idOf(row)] = row
@@ -91,67 +101,23 @@ func byID[T any](query *gorm.DB, ids []uint64, idOf func(T) uint64) (map[uint64]
 	return found, err
 }
 
-// list runs a query. With no rows the result is empty, not nil.
-func list[T any](query *gorm.DB) ([]T, error) {
-	rows := []T{}
-	err := query.Find(&rows).Error
-	return rows, failure(err)
-}
-
-// one runs a query for a single row, and fails with missing if there is none.
-func one[T any](query *gorm.DB, missing error) (row T, err error) {
-	rows, err := list[T](query)
-	switch {
-	case err != nil:
-		return row, err
-	case len(rows) == 0:
-		return row, missing
-	}
-	return rows[0], nil
-}
-
-// pageOf reads one page of a table. The inner query selects ids from an index alone,
+// pageOf reads one page of a table. ids is an inner query that selects from an index alone,
 // so the rows that OFFSET skips are never fetched.
-func (db *DB) pageOf(ctx context.Context, table, index string, inner *gorm.DB, order string, page model.Page) *gorm.DB {
-	inner = inner.Table(db.using(table, index)).Order(order).Limit(page.Size).Offset(page.Offset())
-	return db.read(ctx).Raw(fmt.Sprintf("SELECT * FROM (?) AS page JOIN %s USING (id) ORDER BY %s", table, order), inner)
+func (db *DB) pageOf(ctx context.Context, table string, ids *gorm.DB, order string, page model.Page) *gorm.DB {
+	ids = ids.Table(table).Order(order).Limit(page.Size).Offset(page.Offset())
+	return db.lists(ctx).Raw(fmt.Sprintf("SELECT * FROM (?) AS page JOIN %s USING (id) ORDER BY %s", table, order), ids)
 }
 
-// using holds MySQL to an index, unless that is "". On a large table it may otherwise read all of another, and sort.
-func (db *DB) using(table, index string) string {
-	if db.mysql == nil || index == "" {
-		return table
-	}
-	return table + " FORCE INDEX (" + index + ")"
-}
+// useIndex is a hint to put before the selected columns. On a large table MySQL may otherwise read all of another index, and sort.
+// Unlike FORCE INDEX, a hint does not fail when the index is missing. SQLite takes it for a comment.
+func useIndex(table, indexes string) string { return "/*+ INDEX(" + table + " " + indexes + ") */ " }
 
-// MySQL's error numbers.
-const (
-	accessDenied    = 1045
-	databaseDenied  = 1044
-	unknownDatabase = 1049
-	queryTimedOut   = 3024
-	lockNotGranted  = 3572
-)
-
-func errorNumber(err error) uint16 {
-	if e, ok := errors.AsType[*mysql.MySQLError](err); ok {
-		return e.Number
-	}
-	return 0
-}
-
-// failure turns a driver's error into a domain error. No failure ever becomes "not found".
-func failure(err error) error {
-	if errorNumber(err) == lockNotGranted {
-		return model.ErrRowBusy
-	}
-	return model.ErrDatabaseDown.Because(err)
-}
+// ORM is for the lab, which keeps tables of its own. Its queries run under no limit.
+func (db *DB) ORM(ctx context.Context) *gorm.DB { return db.reader.WithContext(ctx) }
 
 // Ping reports whether the database answers.
 func (db *DB) Ping(ctx context.Context) error {
-	return failure(db.read(quiet(ctx)).Exec("SELECT 1").Error)
+	return failure(db.reader.WithContext(quiet(ctx)).Exec("SELECT 1").Error)
 }
 
 // Close releases the connections.

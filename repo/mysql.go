@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"maps"
 	"strconv"
 	"strings"
@@ -18,15 +17,15 @@ import (
 	"shopreview/internal/logging"
 )
 
-// poolSize covers the service layer's caps on reads (16) and writes (8), and housekeeping.
+// poolSize covers the concurrency limits on reads (16) and writes (8), and housekeeping.
 // MySQL allows 151 connections by default, which is five replicas.
 const poolSize = 28
 
 // OpenMySQL connects to the database that a DSN names.
 func OpenMySQL(ctx context.Context, dsn string, log *logging.Log) (*DB, error) {
-	cfg, err := mysql.ParseDSN(dsn)
-	if err != nil || cfg.DBName == "" { // err may quote the password
-		return nil, errors.New("MYSQL_DSN must look like user:password@tcp(127.0.0.1:3306)/database")
+	cfg, err := parseDSN(dsn)
+	if err != nil {
+		return nil, err
 	}
 	cfg.Logger = &mysql.NopLogger{} // errors reach the log through their callers
 	cfg.Timeout = time.Second
@@ -38,8 +37,9 @@ func OpenMySQL(ctx context.Context, dsn string, log *logging.Log) (*DB, error) {
 	pool, err := openPool(cfg, map[string]string{
 		"autocommit":               "1",
 		"transaction_isolation":    "'READ-COMMITTED'", // no gap locks, so writers of different rows never deadlock
-		"innodb_lock_wait_timeout": "1",                // cancelling a statement does not stop it inside MySQL; these two do
-		"max_execution_time":       strconv.FormatInt(QueryTimeout.Milliseconds(), 10),
+		"innodb_lock_wait_timeout": "1",                // Cancelling a statement does not stop it inside MySQL, but these three do.
+		"lock_wait_timeout":        "1",
+		"max_execution_time":       strconv.FormatInt(queryTimeout.Milliseconds(), 10),
 	})
 	if err != nil {
 		return nil, err
@@ -48,7 +48,11 @@ func OpenMySQL(ctx context.Context, dsn string, log *logging.Log) (*DB, error) {
 		return nil, errors.Join(err, pool.Close())
 	}
 	orm, err := gorm.Open(gormmysql.New(gormmysql.Config{Conn: pool, SkipInitializeWithVersion: true}), gormConfig(log))
-	return &DB{reader: orm, writer: orm, mysql: cfg, log: log, closers: []func() error{pool.Close}}, err
+	db := &DB{reader: orm, writer: orm, mysql: cfg, log: log, closers: []func() error{pool.Close}}
+	if err == nil { // A dump copies neither the server's id nor the database's name.
+		err = pool.QueryRowContext(ctx, "SELECT CONCAT(@@server_uuid, '/', DATABASE())").Scan(&db.Identity)
+	}
+	return db, err
 }
 
 // openPool opens connections that have the given session variables.
@@ -91,25 +95,12 @@ func checkServer(ctx context.Context, cfg *mysql.Config) error {
 		return fmt.Errorf("MySQL at %s refused the login: check the user, password and database in MYSQL_DSN (%w)", cfg.Addr, err)
 	case number == unknownDatabase:
 		return fmt.Errorf("MySQL at %s has no database %q: run CREATE DATABASE `%[2]s`, or correct MYSQL_DSN", cfg.Addr, cfg.DBName)
+	case number == unknownVariable:
+		return fmt.Errorf("MYSQL_DSN has an option that MySQL does not know: remove it (%w)", err)
 	case err != nil:
 		return fmt.Errorf("cannot reach MySQL at %s: start it, or correct MYSQL_DSN (%w)", cfg.Addr, err)
 	case major < 8 || strings.Contains(version, "MariaDB"):
 		return fmt.Errorf("the server at %s is version %s: point MYSQL_DSN at MySQL 8 or later, which has FOR SHARE NOWAIT", cfg.Addr, version)
 	}
 	return nil
-}
-
-// lockName names a MySQL user lock. Those are server-wide, so it includes the database.
-func (db *DB) lockName(purpose string) string {
-	return fmt.Sprintf("shopreview.%s.%08x", purpose, crc32.ChecksumIEEE([]byte(db.mysql.DBName)))
-}
-
-// Announce marks the database as in use, for as long as this process's connections live.
-// It reports whether the database was free.
-func (db *DB) Announce(ctx context.Context) (free bool, err error) {
-	if db.mysql == nil {
-		return true, nil // OpenSQLite admits one process
-	}
-	err = db.read(quiet(ctx)).Raw("SELECT GET_LOCK(?, 0)", db.lockName("running")).Scan(&free).Error
-	return free, failure(err)
 }

@@ -10,33 +10,40 @@ import (
 
 // Review returns one review, without its author.
 func (db *DB) Review(ctx context.Context, id uint64) (model.Review, error) {
-	return one[model.Review](db.read(ctx).Table("tb_blog").Where("id = ?", id), model.ErrReviewNotFound)
+	return one[model.Review](db.lists(ctx).Table("tb_blog").Where("id = ?", id), model.ErrReviewNotFound)
 }
 
 // HotReviews returns a page of all reviews, most liked first.
 func (db *DB) HotReviews(ctx context.Context, page model.Page) ([]model.Review, error) {
-	return list[model.Review](db.pageOf(ctx, "tb_blog", "shopreview_by_likes", db.reader.Select("id"), "liked DESC, id", page))
+	ids := db.reader.Select(useIndex("tb_blog", "shopreview_by_likes") + "id")
+	return list[model.Review](db.pageOf(ctx, "tb_blog", ids, "liked DESC, id", page))
 }
 
 // ReviewsOfUser returns a page of one author's reviews, newest first.
 func (db *DB) ReviewsOfUser(ctx context.Context, userID uint64, page model.Page) ([]model.Review, error) {
-	ids := db.reader.Select("id").Where("user_id = ?", userID)
-	return list[model.Review](db.pageOf(ctx, "tb_blog", "shopreview_by_user", ids, "id DESC", page))
+	ids := db.reader.Select(useIndex("tb_blog", "shopreview_by_user")+"id").Where("user_id = ?", userID)
+	return list[model.Review](db.pageOf(ctx, "tb_blog", ids, "id DESC", page))
 }
 
 // ReviewsOfShop returns a page of one shop's reviews, newest first.
 func (db *DB) ReviewsOfShop(ctx context.Context, shopID uint64, page model.Page) ([]model.Review, error) {
-	ids := db.reader.Select("id").Where("shop_id = ?", shopID)
-	return list[model.Review](db.pageOf(ctx, "tb_blog", "shopreview_by_shop", ids, "id DESC", page))
+	ids := db.reader.Select(useIndex("tb_blog", "shopreview_by_shop")+"id").Where("shop_id = ?", shopID)
+	return list[model.Review](db.pageOf(ctx, "tb_blog", ids, "id DESC", page))
 }
 
-// InsertReview returns the id that the database picked.
-func (tx *Tx) InsertReview(review model.Review) (uint64, error) {
+// ReviewWriter runs transactions on one review.
+func (db *DB) ReviewWriter(id uint64) Writer { return db.Writer("tb_blog", id) }
+
+// InsertReview returns the new review's id.
+func (tx *Tx) InsertReview(review model.Review) (id uint64, err error) {
 	shop := tx.orm.Table("tb_shop").Select("id").Where("id = ?", review.ShopID)
 	if _, err := one[uint64](shop, model.UnknownShop("shopId", uint64(review.ShopID))); err != nil {
 		return 0, err
 	}
-	err := tx.orm.Table("tb_blog").Create(&review).Error
+	if review.ID, err = tx.newID("tb_blog"); err != nil {
+		return 0, err
+	}
+	err = tx.orm.Table("tb_blog").Create(&review).Error
 	return review.ID, failure(err)
 }
 
@@ -69,13 +76,13 @@ func (tx *Tx) ToggleLike(reviewID, userID uint64) error {
 
 // LikedBy returns those of the reviews that a user likes.
 func (db *DB) LikedBy(ctx context.Context, userID uint64, reviewIDs []uint64) ([]uint64, error) {
-	return list[uint64](db.read(ctx).Model(&like{}).Select("blog_id").Where("user_id = ? AND blog_id IN ?", userID, reviewIDs))
+	return list[uint64](db.lists(ctx).Model(&like{}).Select("blog_id").Where("user_id = ? AND blog_id IN ?", userID, reviewIDs))
 }
 
 // FirstLikers returns the first n users to like a review.
 func (db *DB) FirstLikers(ctx context.Context, reviewID uint64, n int) ([]uint64, error) {
-	if _, err := one[uint64](db.read(ctx).Table("tb_blog").Select("id").Where("id = ?", reviewID), model.ErrReviewNotFound); err != nil {
+	if _, err := one[uint64](db.lists(ctx).Table("tb_blog").Select("id").Where("id = ?", reviewID), model.ErrReviewNotFound); err != nil {
 		return nil, err
 	}
-	return list[uint64](db.read(ctx).Model(&like{}).Select("user_id").Where("blog_id = ?", reviewID).Order("id").Limit(n))
+	return list[uint64](db.lists(ctx).Model(&like{}).Select("user_id").Where("blog_id = ?", reviewID).Order("id").Limit(n))
 }

@@ -18,22 +18,17 @@ func (setting) TableName() string { return "shopreview_setting" }
 
 // Setting returns a shared value, or "" if it was never set.
 func (db *DB) Setting(ctx context.Context, name string) (string, error) {
-	row, err := one[setting](db.read(quiet(ctx)).Where("name = ?", name), nil)
+	row, err := one[setting](db.reader.WithContext(quiet(ctx)).Where("name = ?", name), nil)
 	return row.Value, err
 }
 
-// SetSetting replaces a shared value.
-func (db *DB) SetSetting(ctx context.Context, name, value string) error {
-	return setSetting(db.writer.WithContext(quiet(ctx)), name, value)
-}
-
 func setSetting(orm *gorm.DB, name, value string) error {
-	return failure(orm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&setting{name, value}).Error)
+	return failure(orm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&setting{Name: name, Value: value}).Error)
 }
 
 // RandomSetting returns a shared value that the first replica to ask makes up.
 func (db *DB) RandomSetting(ctx context.Context, name string) (string, error) {
-	err := db.writer.WithContext(quiet(ctx)).Clauses(clause.OnConflict{DoNothing: true}).Create(&setting{name, rand.Text()}).Error
+	err := db.writer.WithContext(quiet(ctx)).Clauses(clause.OnConflict{DoNothing: true}).Create(&setting{Name: name, Value: rand.Text()}).Error
 	if err != nil {
 		return "", failure(err)
 	}

@@ -3,31 +3,27 @@ package repo
 import (
 	"context"
 
-	"gorm.io/gorm"
-
 	"shopreview/model"
 )
 
 // Shops looks shops up by id. The same statement finds out whether each is hot,
 // so every replica agrees on that at once, and a rebuild stays one SELECT.
-func (db *DB) Shops(ctx context.Context, ids []uint64, mode ReadMode) (map[uint64]model.Shop, error) {
-	query := db.lookup(ctx, mode).Table("tb_shop").
-		Select("*, (SELECT seconds FROM shopreview_hot WHERE shop_id = id) AS hot_seconds")
-	return byID(query, ids, func(s model.Shop) uint64 { return s.ID })
+func (db *DB) Shops(ctx context.Context, ids []uint64, mode model.ReadMode) (map[uint64]model.Shop, error) {
+	const columns = "*, (SELECT seconds FROM shopreview_hot WHERE shop_id = id) AS hot_seconds"
+	return ByID(ctx, db, "tb_shop", columns, ids, mode, func(s model.Shop) uint64 { return s.ID })
 }
 
-// ShopIDsAfter returns up to limit ids above after, in order.
-func (db *DB) ShopIDsAfter(ctx context.Context, after uint64, limit int) ([]uint64, error) {
-	return idsAfter(db.read(ctx).Table(db.using("tb_shop", "PRIMARY")), after, limit)
+// ShopsFrom identifies up to limit shops whose id is at least from, in order.
+func (db *DB) ShopsFrom(ctx context.Context, from uint64, limit int) ([]model.RowID, error) {
+	return list[model.RowID](db.lookups(ctx).Table("tb_shop").Select("id, create_time").Where("id >= ?", from).Order("id").Limit(limit))
 }
 
-func idsAfter(table *gorm.DB, after uint64, limit int) ([]uint64, error) {
-	return list[uint64](table.Select("id").Where("id > ?", after).Order("id").Limit(limit))
-}
+// ShopWriter runs transactions on one shop.
+func (db *DB) ShopWriter(id uint64) Writer { return db.Writer("tb_shop", id) }
 
 // UpdateShop writes the fields of in that are not nil.
 func (tx *Tx) UpdateShop(in model.ShopInput) error {
-	id := *in.ID
+	id := uint64(*in.ID)
 	if in.ID = nil; in == (model.ShopInput{}) {
 		return tx.LockShop(id)
 	}
@@ -41,26 +37,19 @@ func (tx *Tx) UpdateShop(in model.ShopInput) error {
 	return failure(result.Error)
 }
 
-// InsertShop returns the id that the database picked.
-func (tx *Tx) InsertShop(shop model.Shop) (uint64, error) {
-	if err := tx.checkType(&shop.TypeID); err != nil {
+// InsertShop returns the new shop's id.
+func (tx *Tx) InsertShop(shop model.Shop) (id uint64, err error) {
+	if err := tx.checkType(new(model.Whole(shop.TypeID))); err != nil {
 		return 0, err
 	}
-	if err := tx.lockShopInserts(); err != nil {
+	if err := tx.lockInserts(); err != nil {
 		return 0, err
 	}
-	err := tx.orm.Table("tb_shop").Create(&shop).Error
+	if shop.ID, err = tx.newID("tb_shop"); err != nil {
+		return 0, err
+	}
+	err = tx.orm.Table("tb_shop").Create(&shop).Error
 	return shop.ID, failure(err)
-}
-
-// lockShopInserts makes new ids commit in order, which the Bloom filter relies on. Otherwise:
-//
-//  1. A inserts id 7. B inserts id 8, and commits.
-//  2. The filter catches up, sees 8, and from now on asks only for ids above 8.
-//  3. A commits. Shop 7 exists, and the filter says that it does not.
-func (tx *Tx) lockShopInserts() error {
-	_, err := list[setting](tx.orm.Clauses(forUpdate).Where("name = 'shop_insert_lock'"))
-	return err
 }
 
 // LockShop holds a shop's row until the transaction ends.
@@ -69,7 +58,7 @@ func (tx *Tx) LockShop(id uint64) error {
 	return err
 }
 
-func (tx *Tx) checkType(id *uint64) error {
+func (tx *Tx) checkType(id *model.Whole) error {
 	if id == nil {
 		return nil
 	}

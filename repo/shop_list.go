@@ -13,34 +13,38 @@ import (
 
 // ShopTypes returns every type, in display order.
 func (db *DB) ShopTypes(ctx context.Context) ([]model.ShopType, error) {
-	return list[model.ShopType](db.read(ctx).Table("tb_shop_type").Order("sort, id"))
+	return list[model.ShopType](db.lookups(ctx).Table("tb_shop_type").Order("sort, id"))
 }
 
-// ShopsOfType returns a page of shops. If q has a position, they lie within radius metres of it.
-func (db *DB) ShopsOfType(ctx context.Context, q model.ShopQuery, radius float64, page model.Page) ([]model.Shop, error) {
-	ids, order, index := db.reader.Select("id").Where("type_id = ?", q.TypeID), "id", "shopreview_by_type"
-	if q.Near != nil {
-		ids, order, index = within(ids, *q.Near, radius), "distance, id", "shopreview_by_y, shopreview_by_x"
+// ShopsOfType returns a page of shops. In a nearby search, they lie within radius metres.
+func (db *DB) ShopsOfType(ctx context.Context, q model.ShopQuery, radius float64) ([]model.Shop, error) {
+	order, hint := "id", useIndex("tb_shop", "shopreview_by_type")
+	if q.Nearby {
+		order, hint = "distance, id", useIndex("tb_shop", "shopreview_by_y, shopreview_by_x")
 	}
-	switch q.SortBy { // whether to start from the order or from the circle depends on the data, so MySQL chooses
+	switch q.SortBy { // Whether it is quicker to start from the order or from the circle depends on the data, so MySQL chooses.
 	case "comments":
-		order, index = "comments DESC, id", ""
+		order, hint = "comments DESC, id", ""
 	case "score":
-		order, index = "score DESC, id", ""
+		order, hint = "score DESC, id", ""
 	}
-	return list[model.Shop](db.pageOf(ctx, "tb_shop", index, ids, order, page))
+	ids := db.reader.Select(hint+"id").Where("type_id = ?", q.TypeID)
+	if q.Nearby {
+		ids = within(ids, hint, q.Near, radius)
+	}
+	return list[model.Shop](db.pageOf(ctx, "tb_shop", ids, order, q.Page))
 }
 
 // within keeps the shops in a circle. An index finds the strip of latitude or longitude
 // that it lies in, whichever has fewer shops, and the haversine formula does the rest.
-func within(shops *gorm.DB, p model.Point, radius float64) *gorm.DB {
+func within(shops *gorm.DB, hint string, p model.Point, radius float64) *gorm.DB {
 	const earth = 6372797.56 // metres, as in Redis's GEO commands, which the course uses
 	cosY := math.Cos(p.Y * math.Pi / 180)
 	dy := radius / earth * 180 / math.Pi
 	dx := min(dy/cosY*1.01, 360)
 	distance := gorm.Expr("? * ASIN(SQRT(POW(SIN(RADIANS(y - ?) / 2), 2) + ? * COS(RADIANS(y)) * POW(SIN(RADIANS(x - ?) / 2), 2)))",
 		2*earth, p.Y, cosY, p.X)
-	return shops.Select("id, ? AS distance", distance).
+	return shops.Select(hint+"id, ? AS distance", distance).
 		Where("y BETWEEN ? AND ? AND x BETWEEN ? AND ? AND ? <= ?", p.Y-dy, p.Y+dy, p.X-dx, p.X+dx, distance, radius)
 }
 
@@ -49,12 +53,12 @@ var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 // ShopsByName returns a page of the shops whose name contains text. No index can find those, so it scans.
 func (db *DB) ShopsByName(ctx context.Context, text string, page model.Page) ([]model.Shop, error) {
 	pattern := "%" + likeEscaper.Replace(text) + "%"
-	query := db.read(ctx).Table("tb_shop").Where("name LIKE ? ESCAPE '!'", pattern)
+	query := db.scans(ctx).Table("tb_shop").Where("name LIKE ? ESCAPE '!'", pattern)
 	if db.mysql != nil { // in the course's collation, every emoji equals every other
 		query = query.Where("LOWER(name) LIKE LOWER(?) COLLATE utf8mb4_bin ESCAPE '!'", pattern)
 	}
 	shops, err := list[model.Shop](query.Order("id").Limit(page.Size).Offset(page.Offset()))
-	if errorNumber(err) == queryTimedOut || (err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)) {
+	if errorNumber(err) == queryTimedOut || errors.Is(err, context.DeadlineExceeded) {
 		return nil, model.ErrSearchCutOff
 	}
 	return shops, err
@@ -62,10 +66,5 @@ func (db *DB) ShopsByName(ctx context.Context, text string, page model.Page) ([]
 
 // TopShopIDs returns the n shops that have sold the most.
 func (db *DB) TopShopIDs(ctx context.Context, n int) ([]uint64, error) {
-	return list[uint64](db.read(ctx).Table("tb_shop").Select("id").Order("sold DESC, id").Limit(n))
-}
-
-// Vouchers returns the vouchers that a shop has on offer.
-func (db *DB) Vouchers(ctx context.Context, shopID uint64) ([]model.Voucher, error) {
-	return list[model.Voucher](db.read(ctx).Table("tb_voucher").Where("shop_id = ? AND status = 1", shopID).Order("id"))
+	return list[uint64](db.scans(ctx).Table("tb_shop").Select("id").Order("sold DESC, id").Limit(n))
 }

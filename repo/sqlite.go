@@ -1,13 +1,16 @@
 package repo
 
 import (
+	"context"
 	"database/sql"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/glebarez/sqlite"
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/semaphore"
 	"gorm.io/gorm"
 
 	"shopreview/internal/logging"
@@ -29,10 +32,15 @@ func OpenSQLite(dir string, log *logging.Log) (*DB, error) {
 		return nil, fmt.Errorf("another shopreview is using %s: stop it, or set another DATA_DIR; replicas need MYSQL_DSN and REDIS_URL", dir)
 	}
 
-	db := &DB{log: log}
+	host, _ := os.Hostname() // Without a name, the path alone identifies the database.
+	path, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, unusable(err)
+	}
+	db := &DB{Identity: host + ":" + path, sqliteWrite: semaphore.NewWeighted(1), log: log}
 	open := func(connections int) (*gorm.DB, error) {
-		const options = "?_pragma=busy_timeout(1000)&_pragma=journal_mode(WAL)&_txlock=immediate"
-		pool, err := sql.Open(sqlite.DriverName, filepath.Join(dir, "shopreview.db")+options)
+		const options = "?_pragma=busy_timeout(400)&_pragma=journal_mode(WAL)&_txlock=immediate"
+		pool, err := sql.Open(sqlite.DriverName, "file:"+uriPath.Replace(filepath.Join(path, "shopreview.db"))+options)
 		if err != nil {
 			return nil, err
 		}
@@ -41,7 +49,6 @@ func OpenSQLite(dir string, log *logging.Log) (*DB, error) {
 		db.closers = append(db.closers, pool.Close)
 		return gorm.Open(sqlite.Dialector{Conn: pool}, gormConfig(log))
 	}
-	var err error
 	if db.writer, err = open(1); err == nil {
 		db.reader, err = open(poolSize)
 	}
@@ -51,4 +58,20 @@ func OpenSQLite(dir string, log *logging.Log) (*DB, error) {
 		return nil, unusable(err)
 	}
 	return db, nil
+}
+
+// uriPath escapes the characters of a folder's name that would end the path of a URI.
+var uriPath = strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23")
+
+// waitForSQLiteWriter stands in for FOR SHARE, which SQLite does not have: it waits until our open transaction has ended.
+// A transaction that is still waiting for another program's lock has changed nothing, so it holds up nobody.
+func (db *DB) waitForSQLiteWriter(ctx context.Context) error {
+	if db.sqliteWrite == nil {
+		return nil
+	}
+	if err := db.sqliteWrite.Acquire(ctx, 1); err != nil {
+		return failure(err)
+	}
+	db.sqliteWrite.Release(1)
+	return nil
 }

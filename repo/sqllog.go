@@ -12,7 +12,7 @@ import (
 )
 
 func gormConfig(log *logging.Log) *gorm.Config {
-	return &gorm.Config{Logger: sqlLog{logger.Discard, log}, SkipDefaultTransaction: true, DisableAutomaticPing: true}
+	return &gorm.Config{Logger: sqlLog{Interface: logger.Discard, log: log}, SkipDefaultTransaction: true, DisableAutomaticPing: true}
 }
 
 type quietKey struct{}

@@ -6,62 +6,77 @@ import (
 	"sync"
 	"time"
 
+	"shopreview/internal/logging"
+	"shopreview/internal/redisconn"
+	"shopreview/repo"
 	"shopreview/service/cache"
 )
 
-// Keys are the patterns of all that the services keep in Redis.
-var Keys = cache.Keys{
-	Entries: []string{"lock:{cache:*", "cache:shop:*", "cache:shop-type:*", "cache:user:*"}, // locks first, so no rebuild stores behind us
-	Logins:  "login:*",
+// Settings are the settings that the services have.
+type Settings struct {
+	Cache     cache.Options
+	HotTTL    time.Duration // a hot shop's logical TTL, unless the admin names another
+	UploadDir string
 }
 
 // Services are all the services of one process.
 type Services struct {
-	Shops   *Shops
-	Users   *Users
-	Logins  *Logins
-	Reviews *Reviews
+	Caches   *cache.Group
+	Shops    *Shops
+	Users    *Users
+	Sessions *Sessions
+	Logins   *Logins
+	Reviews  *Reviews
+	Vouchers *Vouchers
 
-	backend *cache.Backend
+	db    *repo.DB
+	redis *redisconn.Redis
+	log   *logging.Log
 }
 
-// New returns the services. hotTTL is a hot shop's logical lifetime, unless the admin names another.
-func New(backend *cache.Backend, hotTTL time.Duration) *Services {
-	users := newUsers(backend)
-	return &Services{
-		Shops:   newShops(backend, hotTTL),
-		Users:   users,
-		Logins:  &Logins{Backend: backend, users: users},
-		Reviews: &Reviews{Backend: backend, users: users},
-		backend: backend,
-	}
+// New returns the services. It does not use the database or Redis yet.
+func New(settings Settings, db *repo.DB, rdb *redisconn.Redis, log *logging.Log) *Services {
+	s := &Services{db: db, redis: rdb, log: log}
+	s.Caches = cache.NewGroup(settings.Cache, rdb.Client, rdb.Invalidations, log)
+	s.Shops = newShops(db, s.Caches, settings.HotTTL, log)
+	s.Users = newUsers(db, s.Caches)
+	s.Sessions = newSessions(db, rdb, log)
+	s.Logins = newLogins(rdb.Client, s.Users, s.Sessions, log)
+	s.Reviews = newReviews(db, s.Caches, s.Users)
+	s.Vouchers = newVouchers(db, rdb, s.Caches, log)
+	return s
 }
 
-// Ready fails if the database does not answer. Without Redis we still serve reads, so that does not count.
-func (s *Services) Ready(ctx context.Context) error { return s.backend.DB.Ping(ctx) }
+// Keys says what the services keep in Redis.
+func (s *Services) Keys() redisconn.Keys {
+	return redisconn.Keys{Prefix: cache.KeyPrefix, Entries: s.Caches.KeyPatterns(), DeleteLogins: deleteLogins}
+}
 
-// Start builds the Bloom filter and warms the hot shops, and keeps both up in the background until ctx ends.
-func (s *Services) Start(ctx context.Context, redis *cache.Redis, background *sync.WaitGroup) {
+// EntryPatterns match the keys of every cache, for a command that changes rows while the server may be running.
+func EntryPatterns() []string { return New(Settings{}, nil, &redisconn.Redis{}, nil).Keys().Entries }
+
+// Ready fails if the database does not answer. Redis does not count, because reads work without it.
+func (s *Services) Ready(ctx context.Context) error { return s.db.Ping(ctx) }
+
+// Start builds the Bloom filter and warms the hot shops. The background work that it starts goes on until ctx ends.
+func (s *Services) Start(ctx context.Context, background *sync.WaitGroup) {
 	refreshBloom := func(ctx context.Context) {
-		if err := s.Shops.Bloom.Refresh(ctx); err != nil && ctx.Err() == nil {
-			s.backend.Log.Warn.Printf("cannot build the Bloom filter: %v", err)
+		if err := s.Shops.bloom.Refresh(ctx); err != nil && ctx.Err() == nil {
+			s.log.Warn.Printf("cannot build the Bloom filter: %v", err)
 		}
 	}
 	built := make(chan struct{})
 	background.Go(func() {
 		refreshBloom(ctx)
 		close(built)
-		cache.Every(ctx, 5*time.Second, refreshBloom)
+		redisconn.Every(ctx, time.Second, refreshBloom)
 	})
-	redis.WarmIfCold(ctx, s.Shops.WarmHot)
-	background.Go(func() { redis.Watch(ctx, s.Shops.WarmHot) })
+	_ = s.Sessions.endAllIfRestored(ctx) // If Redis is down, the first logged-in request checks instead.
+	s.redis.WarmIfCold(ctx, s.Shops.WarmHot)
+	background.Go(func() { s.redis.Watch(ctx, s.Shops.WarmHot) })
+	background.Go(func() { s.Vouchers.run(ctx) })
 	select {
 	case <-built:
-	case <-time.After(time.Second): // a large table does not delay the start: until it is built, the filter rejects nothing
+	case <-time.After(time.Second): // A large table does not delay the start. Until it is built, the filter rejects nothing.
 	}
-}
-
-// Stats are the counters of each cache, by name.
-func (s *Services) Stats() map[string]*cache.Stats {
-	return map[string]*cache.Stats{"shop": &s.Shops.Cache.Stats, "shop-type": &s.Shops.TypeCache.Stats, "user": &s.Users.Cache.Stats}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"shopreview/internal/logging"
 	"shopreview/model"
 	"shopreview/repo"
 	"shopreview/service/cache"
@@ -11,24 +12,31 @@ import (
 
 // Shops is the subject of the course's caching chapter.
 type Shops struct {
-	*cache.Backend
-	Cache     *cache.Cache[model.Shop]
-	TypeCache *cache.Cache[[]model.ShopType]
-	Bloom     *cache.Bloom
+	Cache *cache.Cache[model.Shop]
 
+	db     *repo.DB
+	bloom  *cache.Bloom
+	types  *cache.Cache[[]model.ShopType]
+	byType *cache.Lists[model.ShopQuery, model.Shop]
+	byName *cache.Lists[nameQuery, model.Shop]
 	hotTTL time.Duration
+	log    *logging.Log
 }
 
-func newShops(b *cache.Backend, hotTTL time.Duration) *Shops {
-	bloom := cache.NewBloom(b.Limits, b.DB.ShopIDsAfter)
-	shops := cache.New(b, cache.Source[model.Shop]{
-		Name:    "shop",                // cache:shop:1, rebuilt under a lock: cache/mutex.go
-		Load:    b.DB.Shops,            // the one SELECT of a rebuild
-		Missing: model.ErrShopNotFound, // remembered as an empty marker: cache/null.go
-		Bloom:   bloom,                 // or known without asking anyone: cache/bloom.go
-		HotFor:  model.Shop.HotFor,     // a hot shop only expires logically: cache/logical.go
-	})
-	return &Shops{b, shops, newTypeCache(b), bloom, hotTTL}
+func newShops(db *repo.DB, caches *cache.Group, hotTTL time.Duration, log *logging.Log) *Shops {
+	bloom := cache.NewBloom(caches, db.ShopsFrom)
+	return &Shops{
+		Cache: cache.New(caches, cache.Source[model.Shop]{
+			Name:     "shop",                // The entry is cache:shop:1, and it is rebuilt under a lock: cache/mutex.go.
+			Load:     db.Shops,              // This is the one SELECT of a rebuild.
+			NotFound: model.ErrShopNotFound, // It is remembered as an empty value: cache/null.go.
+			Bloom:    bloom,                 // Or it is known without asking anyone: cache/bloom.go.
+			HotFor:   model.Shop.HotFor,     // A hot shop expires only logically: cache/logical.go.
+		}),
+		db: db, bloom: bloom, types: newTypeCache(db, caches), hotTTL: hotTTL, log: log,
+		byType: cache.NewLists[model.ShopQuery, model.Shop](caches),
+		byName: cache.NewLists[nameQuery, model.Shop](caches),
+	}
 }
 
 // Get returns a shop's JSON from the nearest tier that has it (lessons 02, and 06 to 11).
@@ -38,11 +46,16 @@ func (s *Shops) Get(ctx context.Context, id uint64) (cache.Answer, error) {
 
 // Update changes a shop and deletes its entry, in one transaction (lessons 04 and 05).
 func (s *Shops) Update(ctx context.Context, in model.ShopInput) error {
-	_, err := s.Cache.Update(ctx, func(tx *repo.Tx) (uint64, error) { return *in.ID, tx.UpdateShop(in) })
+	id := uint64(*in.ID)
+	_, err := cache.Update(ctx, s.Cache, s.db.ShopWriter(id), func(tx *repo.Tx) (uint64, error) {
+		return id, tx.UpdateShop(in)
+	})
 	return err
 }
 
-// Create adds a shop. That deletes an entry too: the new id may have an empty marker.
+// Create adds a shop. That deletes an entry too, because the new id may have an empty value in Redis.
 func (s *Shops) Create(ctx context.Context, in model.ShopInput) (uint64, error) {
-	return s.Cache.Update(ctx, func(tx *repo.Tx) (uint64, error) { return tx.InsertShop(in.Shop()) })
+	return cache.Update(ctx, s.Cache, s.db.ShopWriter(repo.NewRow), func(tx *repo.Tx) (uint64, error) {
+		return tx.InsertShop(in.Shop())
+	})
 }

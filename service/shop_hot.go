@@ -9,42 +9,47 @@ import (
 	"shopreview/service/cache"
 )
 
-// MakeHot gives shops a logical lifetime, and caches them (lesson 11).
+// MakeHot gives shops a logical TTL, and caches them (lesson 11).
 func (s *Shops) MakeHot(ctx context.Context, in model.HotInput) error {
-	lifetime := s.hotTTL
+	ttl := s.hotTTL
 	if in.TTLSeconds != nil {
-		lifetime = time.Duration(*in.TTLSeconds) * time.Second
+		ttl = time.Duration(*in.TTLSeconds) * time.Second
 	}
-	if err := s.allExist(ctx, "ids", in.IDs); err != nil {
+	var ids []uint64
+	for _, id := range in.IDs {
+		ids = append(ids, uint64(id))
+	}
+	if err := s.allExist(ctx, "ids", ids); err != nil {
 		return err
 	}
-	for _, id := range in.IDs {
-		if err := s.setHot(ctx, id, lifetime); err != nil {
+	for _, id := range ids {
+		if err := s.setHot(ctx, id, ttl); err != nil {
 			return err
 		}
 	}
-	_, err := s.Cache.WarmUp(ctx, in.IDs)
+	_, err := s.Cache.WarmUp(ctx, ids)
 	return err
 }
 
 func (s *Shops) allExist(ctx context.Context, field string, ids []uint64) error {
-	found, err := cache.Within(ctx, s.Limits.Lookups, func(ctx context.Context) (map[uint64]model.Shop, error) {
-		return s.DB.Shops(ctx, ids, repo.Plain)
-	})
+	found, err := s.db.Shops(ctx, ids, model.PlainRead)
+	if err != nil {
+		return err
+	}
 	for _, id := range ids {
-		if _, exists := found[id]; err == nil && !exists {
+		if _, exists := found[id]; !exists {
 			return model.UnknownShop(field, id)
 		}
 	}
-	return err
+	return nil
 }
 
-// Cool makes a shop an ordinary one again.
-func (s *Shops) Cool(ctx context.Context, id uint64) error { return s.setHot(ctx, id, 0) }
+// MakeOrdinary takes a shop's logical TTL away.
+func (s *Shops) MakeOrdinary(ctx context.Context, id uint64) error { return s.setHot(ctx, id, 0) }
 
-// setHot is a write like any other, since it changes what the shop's entry should be.
-func (s *Shops) setHot(ctx context.Context, id uint64, lifetime time.Duration) error {
-	_, err := s.Cache.Update(ctx, func(tx *repo.Tx) (uint64, error) { return id, tx.SetHot(id, lifetime) })
+// setHot is a write like any other, because it changes what the shop's entry should be.
+func (s *Shops) setHot(ctx context.Context, id uint64, ttl time.Duration) error {
+	_, err := cache.Update(ctx, s.Cache, s.db.ShopWriter(id), func(tx *repo.Tx) (uint64, error) { return id, tx.SetHot(id, ttl) })
 	return err
 }
 
@@ -52,22 +57,22 @@ func (s *Shops) setHot(ctx context.Context, id uint64, lifetime time.Duration) e
 func (s *Shops) SetHotShops(ctx context.Context, ids []uint64, replace bool) error {
 	if len(ids) > 0 {
 		if err := s.allExist(ctx, "HOT_SHOPS", ids); err != nil {
-			s.Log.Warn.Printf("%v", err) // it may be created later
+			s.log.Warn.Printf("%v", err) // The shop may be created later.
 		}
 	}
-	changed, err := s.DB.SetHotFromSetting(ctx, ids, s.hotTTL, replace)
+	changed, err := s.db.SetHotFromSetting(ctx, ids, s.hotTTL, replace)
 	for _, id := range changed {
-		_ = s.Cache.Delete(ctx, id) // if Redis is down, the entry keeps its layout until its next rebuild
+		_, _ = s.Cache.Delete(ctx, id) // If Redis is down, the entry keeps its layout until its next rebuild.
 	}
 	return err
 }
 
 // WarmHot caches the hot shops that Redis lacks.
 func (s *Shops) WarmHot(ctx context.Context) error {
-	if s.Strategy == cache.None {
+	if s.Cache.Strategy == cache.None {
 		return nil
 	}
-	ids, err := cache.Within(ctx, s.Limits.Lists, s.DB.HotShopIDs)
+	ids, err := s.db.HotShopIDs(ctx)
 	if err != nil {
 		return err
 	}
@@ -78,11 +83,9 @@ func (s *Shops) WarmHot(ctx context.Context) error {
 	return err
 }
 
-// WarmTop caches the n shops that have sold the most (lesson 08), and returns how many are now cached.
+// WarmTop caches the n shops that have sold the most (lesson 08), and returns how many of them are now cached.
 func (s *Shops) WarmTop(ctx context.Context, n int) (int, error) {
-	ids, err := cache.Within(ctx, s.Limits.Scans, func(ctx context.Context) ([]uint64, error) {
-		return s.DB.TopShopIDs(ctx, n)
-	})
+	ids, err := s.db.TopShopIDs(ctx, n)
 	if err != nil {
 		return 0, err
 	}

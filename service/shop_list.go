@@ -7,7 +7,7 @@ import (
 	"shopreview/service/cache"
 )
 
-// Lists are not cached here: any write could change any page. They run under the caps of cache/limit.go.
+// Lists have no entry in Redis. Identical queries share one fetch instead: see cache/list.go.
 
 const (
 	typePageSize = 5
@@ -16,16 +16,16 @@ const (
 )
 
 // OfType returns a page of one type's shops.
-func (s *Shops) OfType(ctx context.Context, q model.ShopQuery, number int) ([]model.Shop, error) {
-	page := model.Page{Number: number, Size: typePageSize}
-	radii := []float64{nearbyMetres}
-	if q.Near != nil && q.SortBy == "" {
-		// A full page from a small circle is the right page, since all other shops are farther away.
-		radii = []float64{300, 1200, nearbyMetres}
-	}
-	return cache.Within(ctx, s.Limits.Lists, func(ctx context.Context) (shops []model.Shop, err error) {
+func (s *Shops) OfType(ctx context.Context, q model.ShopQuery, number int) (cache.List[model.Shop], error) {
+	q.Page = model.Page{Number: number, Size: typePageSize}
+	return s.byType.Get(q, func() (shops []model.Shop, err error) {
+		radii := []float64{nearbyMetres}
+		if q.Nearby && q.SortBy == "" {
+			// A full page from a small circle is the right page, because all other shops are farther away.
+			radii = []float64{300, 1200, nearbyMetres}
+		}
 		for _, radius := range radii {
-			if shops, err = s.DB.ShopsOfType(ctx, q, radius, page); err != nil || len(shops) == page.Size {
+			if shops, err = s.db.ShopsOfType(ctx, q, radius); err != nil || len(shops) == q.Page.Size {
 				break
 			}
 		}
@@ -33,16 +33,13 @@ func (s *Shops) OfType(ctx context.Context, q model.ShopQuery, number int) ([]mo
 	})
 }
 
-// OfName returns a page of the shops whose name contains text.
-func (s *Shops) OfName(ctx context.Context, text string, number int) ([]model.Shop, error) {
-	return cache.Within(ctx, s.Limits.Scans, func(ctx context.Context) ([]model.Shop, error) {
-		return s.DB.ShopsByName(ctx, text, model.Page{Number: number, Size: pageSize})
-	})
+type nameQuery struct {
+	text string
+	page model.Page
 }
 
-// Vouchers returns the vouchers that a shop has on offer.
-func (s *Shops) Vouchers(ctx context.Context, shopID uint64) ([]model.Voucher, error) {
-	return cache.Within(ctx, s.Limits.Lists, func(ctx context.Context) ([]model.Voucher, error) {
-		return s.DB.Vouchers(ctx, shopID)
-	})
+// OfName returns a page of the shops whose name contains text.
+func (s *Shops) OfName(ctx context.Context, text string, number int) (cache.List[model.Shop], error) {
+	q := nameQuery{text: text, page: model.Page{Number: number, Size: pageSize}}
+	return s.byName.Get(q, func() ([]model.Shop, error) { return s.db.ShopsByName(ctx, q.text, q.page) })
 }

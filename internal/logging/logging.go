@@ -4,7 +4,6 @@ package logging
 import (
 	"fmt"
 	"io"
-	"log"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -18,15 +17,18 @@ import (
 // and then a flood of requests neither waits for the terminal nor hides an SQL line.
 type Log struct {
 	Info, HTTP, SQL, Cache, Warn *Stream
+
+	queue *queue
 }
 
 // New returns a Log that writes to out.
 func New(out io.Writer) *Log {
-	logger := log.New(out, "", 0)
+	lines := newQueue(out)
 	stream := func(label string, perSecond rate.Limit, burst int) *Stream {
-		return &Stream{logger: logger, label: label, budget: rate.NewLimiter(perSecond, burst)}
+		return &Stream{queue: lines, label: label, budget: rate.NewLimiter(perSecond, burst)}
 	}
 	return &Log{
+		queue: lines,
 		Info:  stream("INFO", rate.Inf, 0),
 		HTTP:  stream("HTTP", 50, 300),
 		SQL:   stream("SQL", 100, 1000),
@@ -35,9 +37,15 @@ func New(out io.Writer) *Log {
 	}
 }
 
+// Discard returns a Log that writes nothing, and needs no goroutine.
+func Discard() *Log {
+	nothing := &Stream{budget: rate.NewLimiter(0, 0)}
+	return &Log{Info: nothing, HTTP: nothing, SQL: nothing, Cache: nothing, Warn: nothing}
+}
+
 // Stream is one kind of line.
 type Stream struct {
-	logger  *log.Logger
+	queue   *queue
 	label   string
 	budget  *rate.Limiter
 	skipped atomic.Int64
@@ -55,10 +63,13 @@ func (s *Stream) Print(line func() string) {
 		return
 	}
 	text := escape(line())
-	if n := s.skipped.Swap(0); n > 0 {
-		text += fmt.Sprintf("  [%d more skipped under load]", n)
+	skipped := s.skipped.Swap(0)
+	if skipped > 0 {
+		text += fmt.Sprintf("  [%d more skipped under load]", skipped)
 	}
-	s.logger.Printf("%s %-5s %s", time.Now().Format("15:04:05.000"), s.label, text)
+	if !s.queue.add(fmt.Sprintf("%s %-5s %s\n", time.Now().Format("15:04:05.000"), s.label, text)) {
+		s.skipped.Add(skipped + 1)
+	}
 }
 
 // escape keeps a user's text from starting a new line or steering the terminal.

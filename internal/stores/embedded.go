@@ -31,20 +31,23 @@ func startRedis() (*embeddedRedis, error) {
 		}
 		return true
 	})
-	r := &embeddedRedis{mini, make(chan struct{})}
+	r := &embeddedRedis{Miniredis: mini, stopped: make(chan struct{})}
 	go r.keepTime()
 	return r, nil
 }
 
 // keepTime makes keys expire, which miniredis does not do by itself.
+//
+// Each step sorts every key, so the pause between steps grows with their number, to keep the work at 2% of a core.
+// A TTL is then less exact: at 100,000 keys, a key may expire about two seconds early or late.
 func (r *embeddedRedis) keepTime() {
-	for last := time.Now(); ; {
+	for last, pause := time.Now(), time.Duration(0); ; {
 		select {
 		case <-r.stopped:
 			return
-		case now := <-time.After(50 * time.Millisecond):
+		case now := <-time.After(max(pause, 50*time.Millisecond)):
 			r.FastForward(now.Sub(last))
-			last = now
+			last, pause = now, min(50*time.Since(now), 2*pause+50*time.Millisecond) // One slow step does not stop the clock for long.
 		}
 	}
 }

@@ -31,6 +31,9 @@ func Open(ctx context.Context, cfg config.Stores, log *logging.Log) (s *Stores, 
 	if err != nil {
 		return nil, err
 	}
+	if cfg.MySQLDSN == "" {
+		log.Info.Printf("embedded SQLite in %s", cfg.DataDir)
+	}
 	if cfg.RedisURL == "" {
 		if s.embedded, err = startRedis(); err != nil {
 			s.Close()

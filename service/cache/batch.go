@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,20 +8,17 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-redsync/redsync/v4"
 	"github.com/redis/go-redis/v9"
-	"golang.org/x/sync/errgroup"
 
-	"shopreview/repo"
+	"shopreview/model"
 )
 
-// GetMany returns those of the rows that exist. When all are cached, that takes one
-// round trip to Redis, or one per shard. The misses share one query.
+// GetMany returns those of the rows that exist. It takes one round trip to Redis, and one query for all the misses.
 func (c *Cache[T]) GetMany(ctx context.Context, ids []uint64) (map[uint64]T, error) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	entries, _ := c.Fill(ctx, ids...) // what is left out is read plainly
+	entries, _ := c.Fill(ctx, ids...) // Whatever Fill leaves out is read from the database below.
 	if rest := slices.DeleteFunc(ids, func(id uint64) bool { _, found := entries[id]; return found }); len(rest) > 0 {
-		loaded, err := c.load(ctx, repo.Plain, rest...)
+		loaded, err := c.load(ctx, model.PlainRead, rest...)
 		if err != nil {
 			return nil, err
 		}
@@ -30,7 +26,7 @@ func (c *Cache[T]) GetMany(ctx context.Context, ids []uint64) (map[uint64]T, err
 	}
 	rows := make(map[uint64]T, len(entries))
 	for id, entry := range entries {
-		if entry.absent() {
+		if entry.isEmptyValue() {
 			continue
 		}
 		var row T
@@ -42,82 +38,68 @@ func (c *Cache[T]) GetMany(ctx context.Context, ids []uint64) (map[uint64]T, err
 	return rows, nil
 }
 
-// Fill caches the rows that Redis lacks, and returns the entries that it now has.
-// It waits for nobody's lock. The error is one reason why a row is left out.
-func (c *Cache[T]) Fill(ctx context.Context, ids ...uint64) (map[uint64]Entry, error) {
-	entries := make(map[uint64]Entry, len(ids))
+// Fill rebuilds the entries that Redis lacks, and returns the entries that it now has.
+// It does not wait for anyone's lock. The error is one of the reasons why an entry is left out.
+func (c *Cache[T]) Fill(ctx context.Context, ids ...uint64) (entries map[uint64]Entry, failure error) {
+	entries = make(map[uint64]Entry, len(ids))
 	if c.Strategy == None {
 		return entries, nil
 	}
-	missed, err := c.lookMany(ctx, ids, entries)
-	if len(missed) > 0 {
-		err = cmp.Or(c.rebuildMany(ctx, missed, entries), err)
-	}
-	return entries, err
-}
-
-// lookMany adds what Redis has to entries, and returns the misses.
-func (c *Cache[T]) lookMany(ctx context.Context, ids []uint64, entries map[uint64]Entry) (missed []uint64, failure error) {
-	pipeline := c.Redis.Pipeline()
+	pipeline := c.redis.Pipeline()
 	replies := make([]*redis.StringCmd, len(ids))
 	for i, id := range ids {
 		replies[i] = pipeline.Get(ctx, c.Key(id))
 	}
-	_, _ = pipeline.Exec(ctx) // each command has its own error
+	_, _ = pipeline.Exec(ctx) // Each command has its own error.
+
+	var missed []uint64
 	for i, id := range ids {
 		switch entry, err := c.decode(replies[i], id); {
 		case errors.Is(err, errMiss):
 			missed = append(missed, id)
 		case err != nil:
 			failure = err
-		case entry.expired():
-			c.rebuildInBackground(id)
-			fallthrough
+		case entry.logicallyExpired():
+			entries[id] = c.answerAndRebuild(id, entry).Entry
 		default:
 			entries[id] = entry
 		}
 	}
-	return missed, failure
+	return entries, errors.Join(failure, c.rebuildTogether(ctx, missed, entries))
 }
 
-// rebuildMany takes the steps of rebuild for many rows at once, and adds those it stores to entries.
-func (c *Cache[T]) rebuildMany(ctx context.Context, ids []uint64, entries map[uint64]Entry) error {
+// rebuildTogether runs the rebuild of mutex.go for each id at the same time, and adds what is stored to entries.
+// When every rebuild has either asked for its row or ended, one query loads all the rows.
+func (c *Cache[T]) rebuildTogether(ctx context.Context, ids []uint64, entries map[uint64]Entry) (failure error) {
 	var mu sync.Mutex
-	locks := make(map[uint64]*redsync.Mutex, len(ids))
-	together(ids, func(id uint64) {
-		if lock, err := c.tryLock(ctx, id); err == nil {
-			mu.Lock()
-			defer mu.Unlock()
-			locks[id] = lock
-		}
+	var wanted []uint64
+	var undecided, rebuilds sync.WaitGroup
+	undecided.Add(len(ids))
+	loadAll := sync.OnceValues(func() (map[uint64]Entry, error) {
+		undecided.Wait()
+		return c.load(ctx, rebuildRead, slices.Sorted(slices.Values(wanted))...)
 	})
-	locked := slices.Sorted(maps.Keys(locks))
-	defer together(locked, func(id uint64) { unlock(ctx, locks[id]) })
-
-	missed, err := c.lookMany(ctx, locked, entries)
-	if len(missed) == 0 {
-		return err
-	}
-	loaded, err := c.load(ctx, repo.Locking, missed...)
-	if err != nil {
-		return err
-	}
-	together(missed, func(id uint64) {
-		if c.storeIfLocked(ctx, id, loaded[id], locks[id]) {
-			mu.Lock()
-			defer mu.Unlock()
-			entries[id] = loaded[id]
-		}
-	})
-	return nil
-}
-
-// together takes a step for a page of ids at the same time, so that it costs one wait for Redis and not ten.
-func together(ids []uint64, step func(id uint64)) {
-	var steps errgroup.Group
-	steps.SetLimit(10)
 	for _, id := range ids {
-		steps.Go(func() error { step(id); return nil })
+		rebuilds.Go(func() {
+			decided := sync.OnceFunc(undecided.Done)
+			answer, err := c.rebuild(ctx, id, func(context.Context, uint64) (Entry, error) {
+				mu.Lock()
+				wanted = append(wanted, id)
+				mu.Unlock()
+				decided()
+				loaded, err := loadAll()
+				return loaded[id], err
+			})
+			decided()
+			mu.Lock()
+			defer mu.Unlock()
+			if err == nil && answer.Tier != FromDatabase {
+				entries[id] = answer.Entry
+			} else if err != nil && !errors.Is(err, errLockTaken) {
+				failure = err
+			}
+		})
 	}
-	_ = steps.Wait()
+	rebuilds.Wait()
+	return failure
 }

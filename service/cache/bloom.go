@@ -8,133 +8,151 @@ import (
 	"time"
 
 	"github.com/bits-and-blooms/bloom/v3"
+	"golang.org/x/time/rate"
+
+	"shopreview/model"
 )
+
+// The Bloom filter cures cache penetration by ids that never repeat (布隆过滤器, lesson 06).
+//
+// It is a bitmap in this process. Adding an id sets the bits that the id's hashes point to.
+// If any of an id's bits is 0, the id was never added. If all are 1, it may have been.
+//
+// Another server may have inserted a row a moment ago. So a "no" counts only within one Window
+// of a catch-up, which is a query for the ids above the highest one that the filter has.
 
 const (
-	falsePositives = 0.001 // when the filter is full. It starts half empty, and is far better then
+	falsePositives = 0.001 // when the filter is full; it starts half empty
 	minCapacity    = 10_000
-	scanPage       = 20_000
-	rescanEvery    = 5 * time.Minute
+	idsPerQuery    = 20_000
+	rebuildEvery   = 5 * time.Minute // to find rows that were inserted in SQL, below the highest id
+	exceptions     = 10              // lookups a second that go to the database although the filter says no
 )
 
-// Bloom knows which ids do not exist, against penetration by ids that never repeat (lesson 06).
-// It lives in this process, so a "no" takes no Redis key and no lookup of the row.
+// RowsFrom returns up to limit rows whose id is at least from, in order. Inserts must commit in that order too.
+type RowsFrom func(ctx context.Context, from uint64, limit int) ([]model.RowID, error)
+
+// Bloom knows which ids do not exist.
 type Bloom struct {
-	idsAfter IDsAfter
-	current  atomic.Pointer[filter]
-	budget   budget
+	rowsFrom   RowsFrom
+	current    atomic.Pointer[filter] // nil until it is built
+	exceptions *rate.Limiter
 }
 
-// IDsAfter returns up to limit ids above after, in order. Ids must commit in order too.
-type IDsAfter func(ctx context.Context, after uint64, limit int) ([]uint64, error)
-
-// NewBloom returns a filter that rejects nothing until its first Refresh.
-func NewBloom(limits *Limits, idsAfter IDsAfter) *Bloom {
-	return &Bloom{idsAfter: func(ctx context.Context, after uint64, limit int) ([]uint64, error) {
-		return Within(ctx, limits.Lookups, func(ctx context.Context) ([]uint64, error) { return idsAfter(ctx, after, limit) })
-	}}
-}
-
-// rejects reports that id has no row. In any doubt, it does not.
-func (b *Bloom) rejects(ctx context.Context, id uint64) bool {
-	if b == nil {
-		return false
-	}
-	f := b.current.Load()
-	if f == nil || f.mayHave(id) || b.budget.spend() {
-		return false
-	}
-	// Another replica may have just inserted this id. So a "no" counts only after a catch-up,
-	// which requests share under the rule of window.go: a flood costs one small query per window.
-	_, _, err := f.catchUps.share(ctx, 0, f.catchUp)
-	return err == nil && !f.mayHave(id)
-}
-
-// Refresh builds a new filter from the whole table, if there is none or it is full or old.
-// That is what finds a row inserted by hand below the highest id.
-func (b *Bloom) Refresh(ctx context.Context) error {
-	if f := b.current.Load(); f != nil && !f.due() {
+// NewBloom returns a filter that rejects nothing until Refresh has built it. It returns nil if the technique is off.
+func NewBloom(group *Group, rowsFrom RowsFrom) *Bloom {
+	if group.without(BloomFilter) {
 		return nil
 	}
-	ids, err := b.idsAfter.all(ctx, 0)
+	return &Bloom{rowsFrom: rowsFrom, exceptions: rate.NewLimiter(exceptions, exceptions)}
+}
+
+// knowsAbsent reports that id has no row, if a recent catch-up proves it. It asks nobody.
+func (b *Bloom) knowsAbsent(id uint64, now time.Time) bool {
+	f := b.filter()
+	if f == nil {
+		return false
+	}
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	return now.Sub(f.caughtUp) < Window && !f.bits.Test(bytesOf(id))
+}
+
+// confirmsAbsent catches up, and then reports that id has no row. If the catch-up fails, the answer is "maybe".
+//
+// Get calls it only after Redis has missed, so an id that has an empty value there costs no query at all.
+// The exceptions let a person see null caching at work, and find a row that was inserted in SQL.
+func (b *Bloom) confirmsAbsent(ctx context.Context, id uint64) bool {
+	f := b.filter()
+	if f == nil || f.mayHave(id) || b.exceptions.Allow() {
+		return false
+	}
+	trusted, _ := f.catchUps.share(struct{}{}, func() (bool, error) { return b.catchUp(ctx, f) })
+	return trusted && !f.mayHave(id)
+}
+
+// catchUp adds the new ids. It starts from the last row that the filter has. If that row is gone,
+// the table was restored from a dump and may reuse lower ids, so the filter has to be built again.
+func (b *Bloom) catchUp(ctx context.Context, f *filter) (trusted bool, err error) {
+	started := time.Now()
+	f.mu.RLock()
+	last := f.last
+	f.mu.RUnlock()
+	rows, err := b.rowsFrom(ctx, last.ID, idsPerQuery)
 	if err != nil {
-		return err
+		return false, err
+	}
+	if last.ID != 0 && (len(rows) == 0 || rows[0] != last) || len(rows) == idsPerQuery {
+		b.current.CompareAndSwap(f, nil)
+		return false, nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, row := range rows {
+		if row.ID > f.last.ID {
+			f.bits.Add(bytesOf(row.ID))
+			f.last, f.room = row, f.room-1
+		}
+	}
+	f.caughtUp = started
+	return true, nil
+}
+
+// Refresh builds a new filter from the whole table, if there is none, or if it is full or old.
+func (b *Bloom) Refresh(ctx context.Context) error {
+	if f := b.filter(); b == nil || f != nil && !f.fullOrOld() {
+		return nil
+	}
+	var ids []uint64
+	var last model.RowID
+	for from, more := uint64(0), true; more; from = last.ID + 1 {
+		rows, err := b.rowsFrom(ctx, from, idsPerQuery)
+		if err != nil {
+			return err
+		}
+		for _, last = range rows {
+			ids = append(ids, last.ID)
+		}
+		more = len(rows) == idsPerQuery
 	}
 	capacity := max(2*len(ids), minCapacity)
-	f := &filter{idsAfter: b.idsAfter, built: time.Now(), room: capacity, bits: bloom.NewWithEstimates(uint(capacity), falsePositives)}
-	f.add(ids)
+	f := &filter{built: time.Now(), bits: bloom.NewWithEstimates(uint(capacity), falsePositives), last: last, room: capacity - len(ids)}
+	for _, id := range ids {
+		f.bits.Add(bytesOf(id))
+	}
 	b.current.Store(f)
 	return nil
 }
 
-func (next IDsAfter) all(ctx context.Context, after uint64) (ids []uint64, err error) {
-	for {
-		page, err := next(ctx, after, scanPage)
-		if ids = append(ids, page...); err != nil || len(page) < scanPage {
-			return ids, err
-		}
-		after = page[len(page)-1]
+func (b *Bloom) filter() *filter {
+	if b == nil {
+		return nil
 	}
+	return b.current.Load()
 }
 
-// filter has every id up to mark. Ids are only ever added.
+// filter has every id up to that of last. An id can be added, but never removed.
 type filter struct {
-	idsAfter IDsAfter
 	built    time.Time
-	catchUps window[struct{}]
+	catchUps sharedFetches[struct{}, bool] // so that a flood of any size costs one query per Window
 
-	mu   sync.RWMutex
-	bits *bloom.BloomFilter
-	mark uint64
-	room int
-}
-
-// catchUp adds the ids above the mark.
-func (f *filter) catchUp(_ uint64, done *flight[struct{}]) {
-	go func() {
-		ids, err := f.idsAfter.all(context.Background(), f.mark) // catch-ups run one at a time, and nothing else moves the mark
-		f.add(ids)
-		done.land(struct{}{}, err)
-	}()
-}
-
-func (f *filter) add(ids []uint64) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, id := range ids {
-		f.bits.Add(binary.BigEndian.AppendUint64(make([]byte, 0, 8), id))
-		f.mark, f.room = id, f.room-1
-	}
+	mu       sync.RWMutex
+	bits     *bloom.BloomFilter
+	last     model.RowID
+	room     int       // how many more ids it can take
+	caughtUp time.Time // when the last catch-up started
 }
 
 func (f *filter) mayHave(id uint64) bool {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	return f.bits.Test(binary.BigEndian.AppendUint64(make([]byte, 0, 8), id))
+	return f.bits.Test(bytesOf(id))
 }
 
-func (f *filter) due() bool {
+func (f *filter) fullOrOld() bool {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	return f.room < 0 || time.Since(f.built) > rescanEvery
+	return f.room < 0 || time.Since(f.built) > rebuildEvery
 }
 
-// budget lets ten rejected lookups a second go on to null caching, so that a person sees
-// lesson 07 happen, and finds a row inserted by hand before the next rescan.
-// It is a leaky bucket that refusals fill too:
-// a flood keeps it full, and gets nothing through after its first ten.
-type budget struct {
-	mu    sync.Mutex
-	level float64
-	last  time.Time
-}
-
-func (b *budget) spend() bool {
-	const perSecond = 10
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	now := time.Now()
-	b.level = min(max(b.level-now.Sub(b.last).Seconds()*perSecond, 0)+1, 2*perSecond)
-	b.last = now
-	return b.level <= perSecond
-}
+func bytesOf(id uint64) []byte { return binary.BigEndian.AppendUint64(make([]byte, 0, 8), id) }

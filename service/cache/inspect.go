@@ -8,16 +8,15 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"shopreview/model"
-	"shopreview/repo"
 )
 
-// Ways to look at one key and to remove it, for following a row through the cache. No lookup uses this file.
+// These functions let a learner look at one key and remove it, through /admin/cache. No lookup uses them.
 
 // Inspection is a row and its entry, side by side.
 type Inspection[T any] struct {
 	Key        string  `json:"key"`
 	Value      *string `json:"value,omitempty"`      // nil if Redis has no entry
-	TTLMs      int64   `json:"ttlMs,omitempty"`      // 0 if it has no TTL
+	TTLMs      int64   `json:"ttlMs,omitempty"`      // 0 if the entry has no TTL
 	ExpireTime int64   `json:"expireTime,omitempty"` // a hot key's logical expiry, in epoch milliseconds
 	Row        *T      `json:"row,omitempty"`        // nil if the database has no row
 }
@@ -25,44 +24,47 @@ type Inspection[T any] struct {
 // Inspect changes nothing.
 func (c *Cache[T]) Inspect(ctx context.Context, id uint64) (Inspection[T], error) {
 	seen := Inspection[T]{Key: c.Key(id)}
-	reply := c.Redis.Get(ctx, seen.Key)
+	reply := c.redis.Get(ctx, seen.Key)
 	if entry, err := c.decode(reply, id); errors.Is(err, model.ErrCacheDown) {
 		return seen, err
-	} else if entry.hot() {
+	} else if entry.isHot() {
 		seen.ExpireTime = entry.Expires.UnixMilli()
 	}
 	if reply.Err() == nil {
-		seen.Value, seen.TTLMs = new(reply.Val()), max(c.Redis.PTTL(ctx, seen.Key).Val().Milliseconds(), 0)
+		seen.Value, seen.TTLMs = new(reply.Val()), max(c.redis.PTTL(ctx, seen.Key).Val().Milliseconds(), 0)
 	}
-	rows, err := Within(ctx, c.Limits.Lookups, func(ctx context.Context) (map[uint64]T, error) {
-		return c.source.Load(ctx, []uint64{id}, repo.Plain)
-	})
+	rows, err := c.source.Load(ctx, []uint64{id}, model.PlainRead)
 	if row, found := rows[id]; found {
 		seen.Row = &row
 	}
 	return seen, err
 }
 
-// Delete removes an entry, on every tier.
-func (c *Cache[T]) Delete(ctx context.Context, id uint64) error {
-	defer time.Sleep(writerWait)
-	_, err := c.evict(ctx, id)
-	return err
+// Delete removes an entry from every tier, and reports whether Redis had it.
+func (c *Cache[T]) Delete(ctx context.Context, id uint64) (existed bool, err error) {
+	_, existed, err = c.deleteEntry(ctx, id)
+	WaitForCopies(time.Now())
+	return existed, err
 }
 
 var replaceScript = redis.NewScript(`
-if redis.call("GET", KEYS[1]) == ARGV[1] then redis.call("SET", KEYS[1], ARGV[2]) end
-return 0`)
+if redis.call("GET", KEYS[1]) ~= ARGV[1] then return 0 end
+redis.call("SET", KEYS[1], ARGV[2])
+return 1`)
 
-// Expire ends an entry's lifetime now. A hot key stays, past its logical expiry; any other goes.
-func (c *Cache[T]) Expire(ctx context.Context, id uint64) error {
-	reply := c.Redis.Get(ctx, c.Key(id))
+// Expire makes an entry expire now, and reports whether Redis had it. A hot key stays, past its logical expiry.
+func (c *Cache[T]) Expire(ctx context.Context, id uint64) (existed bool, err error) {
+	reply := c.redis.Get(ctx, c.Key(id))
 	entry, _ := c.decode(reply, id)
-	if !entry.hot() {
+	if !entry.isHot() {
 		return c.Delete(ctx, id)
 	}
-	defer time.Sleep(writerWait)
 	entry.Expires = time.Now()
-	// Only if it is unchanged: otherwise this could bring back an entry that a write has just deleted.
-	return model.ErrCacheDown.Because(replaceScript.Run(ctx, c.Redis, []string{c.Key(id)}, reply.Val(), entry.encode()).Err())
+	// The script replaces only an unchanged entry. A plain SET could bring back one that a write has just deleted.
+	existed, err = replaceScript.Run(ctx, c.redis, []string{c.Key(id)}, reply.Val(), encodeHot(entry)).Bool()
+	if err != nil {
+		return false, model.ErrCacheDown.Because(err)
+	}
+	WaitForCopies(time.Now())
+	return existed, nil
 }

@@ -6,67 +6,88 @@ import (
 	"time"
 
 	"shopreview/model"
-	"shopreview/repo"
 )
+
+// The mutex cures cache breakdown (缓存击穿, lessons 09 and 10).
+//
+// When a popular entry expires, every request misses until it has been rebuilt, and each would run the same query.
+// So a request must take a lock in Redis first. One request on one server gets it, and the others wait.
 
 const (
-	lockWait = 600 * time.Millisecond // how long to wait for someone else's rebuild
-	lockPoll = 20 * time.Millisecond
+	lockWait  = 600 * time.Millisecond // how long a request waits for another request's rebuild
+	lockRetry = 50 * time.Millisecond
 )
 
-// rebuildOrWait answers a miss. Against breakdown (lessons 09 and 10), one request
-// on one replica rebuilds the entry, and the others wait for it to appear.
+// rebuildOrWait answers a miss.
 func (c *Cache[T]) rebuildOrWait(ctx context.Context, id uint64) (Answer, error) {
-	answer, err := c.rebuild(ctx, id)
-	if errors.Is(err, errLockTaken) && c.Strategy != Passthrough {
+	answer, err := c.rebuild(ctx, id, c.loadForRebuild)
+	if errors.Is(err, errLockTaken) {
+		if c.Strategy == Passthrough { // Nobody waits, so every request runs the slow query.
+			defer time.Sleep(c.RebuildDelay)
+			return c.readDatabase(ctx, id)
+		}
 		c.Stats.LockWaits.Add(1)
 		giveUp := time.Now().Add(lockWait + c.RebuildDelay)
 		for errors.Is(err, errLockTaken) && time.Now().Before(giveUp) {
-			time.Sleep(lockPoll)
-			if entry, err := c.look(ctx, id); err == nil {
-				return Answer{entry, FromRedis}, nil
-			}
-			answer, err = c.rebuild(ctx, id) // the holder may have failed
+			time.Sleep(lockRetry)
+			answer, err = c.rebuild(ctx, id, c.loadForRebuild)
 		}
 	}
+	// If we have waited too long, a writer holds the row, or Redis has failed, we can still answer this one request.
 	if errors.Is(err, errLockTaken) || errors.Is(err, model.ErrRowBusy) || errors.Is(err, model.ErrCacheDown) {
 		return c.readDatabase(ctx, id)
 	}
 	return answer, err
 }
 
-// rebuild loads a row and stores its entry, unless someone else holds its lock.
-func (c *Cache[T]) rebuild(ctx context.Context, id uint64) (Answer, error) {
+// rebuild makes one attempt to lock, look again, load and store. Every entry that we put in Redis gets there this way.
+func (c *Cache[T]) rebuild(ctx context.Context, id uint64, load func(context.Context, uint64) (Entry, error)) (Answer, error) {
 	lock, err := c.tryLock(ctx, id)
-	if err != nil {
+	if err == nil {
+		defer unlock(ctx, lock)
+	} else if !errors.Is(err, errLockTaken) {
 		return Answer{}, err
 	}
-	defer unlock(ctx, lock)
 
-	// The double check. Without it:
+	// The double check finds the entry if another request has rebuilt it since our miss. Without it:
 	//  1. A and B both miss.
 	//  2. A locks, loads, stores and unlocks.
 	//  3. B locks, and loads the row a second time.
-	if entry, err := c.look(ctx, id); err == nil && !entry.expired() {
-		return Answer{entry, FromRedis}, nil
+	if !c.without(DoubleCheck) {
+		if entry, err := c.getFromRedis(ctx, id); err == nil && !entry.logicallyExpired() {
+			return Answer{Entry: entry, Tier: FromRedis}, nil
+		}
+	}
+	if lock == nil {
+		return Answer{}, errLockTaken
 	}
 
-	// A locking read, which fails with ErrRowBusy while a writer holds the row. With a plain one:
-	//  1. A writer updates the row and deletes the entry, but has not committed.
-	//  2. We miss, read the old row, and store it.
-	//  3. The writer commits. The old row stays cached until it expires.
-	entries, err := c.load(ctx, repo.Locking, id)
+	entry, err := load(ctx, id)
 	if err != nil {
 		return Answer{}, err
 	}
-	time.Sleep(c.RebuildDelay)
 
-	// The store checks that the lock is still ours. With a plain SET:
+	// The store succeeds only if the lock is still ours. With a plain SET:
 	//  1. We read the old row.
-	//  2. A writer updates it, deletes the entry and our lock, and commits.
-	//  3. We store the old row.
-	if !c.storeIfLocked(ctx, id, entries[id], lock) {
-		return Answer{entries[id], FromDatabase}, nil
+	//  2. A writer updates the row, deletes the entry and our lock, and commits.
+	//  3. We store the old row, and it stays until it expires.
+	if !c.store(ctx, id, entry, lock) {
+		return Answer{Entry: entry, Tier: FromDatabase}, nil
 	}
-	return Answer{entries[id], FromRebuild}, nil
+	return Answer{Entry: entry, Tier: FromRebuild}, nil
+}
+
+// rebuildRead is SELECT … FOR SHARE NOWAIT, which fails with ErrRowBusy while a writer holds the row. With a plain SELECT:
+//  1. A writer updates the row and deletes the entry, but has not committed yet.
+//  2. We miss, read the old row, and store it.
+//  3. The writer commits. The old row stays in Redis until it expires.
+const rebuildRead = model.LockingRead
+
+func (c *Cache[T]) loadForRebuild(ctx context.Context, id uint64) (Entry, error) {
+	entries, err := c.load(ctx, rebuildRead, id)
+	if err != nil {
+		return Entry{}, err
+	}
+	time.Sleep(c.RebuildDelay)
+	return entries[id], nil
 }

@@ -1,15 +1,31 @@
 package cache
 
-// Null caching, against penetration (lessons 06 and 07).
-//
-// A lookup of an id that has no row finds nothing to cache, so each one would reach the database.
-// So the absence is cached too, as an empty string. The marker is an entry like any other:
-//
-//   - load returns it for an id that the query did not find, and never for a query that failed;
-//   - it has the shorter lifetime NullTTL, because anyone can make us store markers;
-//   - an insert goes through Update, which deletes it, so a new row does not hide behind it.
-//
-// A marker helps only when the same id comes again. For ids that never repeat, see bloom.go.
-var emptyMarker = Entry{}
+import (
+	"context"
 
-func (e Entry) absent() bool { return len(e.JSON) == 0 }
+	"github.com/go-redsync/redsync/v4"
+)
+
+// Null caching cures cache penetration (缓存穿透, lessons 06 and 07).
+//
+// A lookup of an id that has no row finds nothing to cache, so every such lookup would reach the database.
+// We therefore cache the absence too, as an empty string. Update deletes that empty value when a row
+// with the id is inserted, so a new row never hides behind it.
+//
+// An empty value helps only when the same id comes again. For ids that never repeat, see bloom.go.
+
+var (
+	emptyValue      = Entry{}
+	notFoundInRedis = Answer{Entry: emptyValue, Tier: FromRedis}
+)
+
+func (e Entry) isEmptyValue() bool { return len(e.JSON) == 0 }
+
+// storeEmptyValue is called when the query has succeeded and has found no row.
+// The TTL is short, because anyone can make us store empty values by asking for made-up ids.
+func (c *Cache[T]) storeEmptyValue(ctx context.Context, id uint64, lock *redsync.Mutex) (stored bool) {
+	if c.without(NullCaching) {
+		return false
+	}
+	return c.setIfLocked(ctx, id, []byte(""), c.jitter(c.NullTTL), lock)
+}

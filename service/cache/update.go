@@ -5,48 +5,51 @@ import (
 	"time"
 
 	"shopreview/model"
-	"shopreview/repo"
 )
 
-// Update changes a row and deletes its entry, in one transaction (lessons 04 and 05).
-// write makes the change and returns the row's id, which an insert learns only then.
+// Database runs work between BEGIN and COMMIT, and rolls back if work returns an error.
+type Database[Tx any] interface {
+	Transaction(ctx context.Context, work func(Tx) error) error
+}
+
+// Update changes a row and deletes its entry, in one transaction (lessons 04 and 05):
 //
-//	BEGIN;  UPDATE;  DEL entry lock;  COMMIT;  wait one window
+//	BEGIN;  UPDATE or INSERT;  DEL entry lock;  COMMIT;  wait one window
 //
-// If Redis cannot delete, the change rolls back. Nothing in Redis has to happen after the
-// commit, so the process may die at any step. The two races that this order leaves open
-// are closed on the reader's side, in rebuild.
-func (c *Cache[T]) Update(ctx context.Context, write func(*repo.Tx) (uint64, error)) (id uint64, err error) {
+// write makes the change. It returns the row's id, because an insert does not know its id beforehand.
+//
+// If Redis cannot delete the entry, the change is rolled back. Nothing has to happen in Redis after the commit,
+// so the process may die at any step. This order still leaves two races open, and mutex.go closes both.
+func Update[T, Tx any](ctx context.Context, c *Cache[T], db Database[Tx], write func(Tx) (uint64, error)) (id uint64, err error) {
 	var old Entry
-	err = c.Transaction(ctx, func(tx *repo.Tx) error {
+	err = db.Transaction(ctx, func(tx Tx) error {
 		if id, err = write(tx); err != nil {
 			return err
 		}
-		old, err = c.evict(ctx, id)
+		old, _, err = c.deleteEntry(ctx, id)
 		return err
 	})
 	if err != nil {
 		return 0, err
 	}
-	windowPassed := time.After(writerWait) // by then no replica's local tier has the old row
-	if old.hot() {
-		_, _ = c.Fill(ctx, id) // or else the next read does
+	committed := time.Now()
+	if old.isHot() {
+		_, _ = c.Fill(ctx, id) // A hot key should never be missing. If this fails, the next read rebuilds it.
 	}
-	<-windowPassed
+	WaitForCopies(committed) // Other servers may still have the old row in their local tier.
 	return id, nil
 }
 
-// evict deletes an entry, and with it the lock of any rebuild that may have read the old row.
-// It returns the entry that was there, if any.
-func (c *Cache[T]) evict(ctx context.Context, id uint64) (Entry, error) {
+// deleteEntry deletes an entry, and with it the lock of any rebuild that may have read the old row.
+func (c *Cache[T]) deleteEntry(ctx context.Context, id uint64) (old Entry, existed bool, err error) {
 	key := c.Key(id)
-	both := c.Redis.Pipeline()
-	before, deleted := both.Get(ctx, key), both.Del(ctx, key, lockKey(key))
-	_, _ = both.Exec(ctx) // each command has its own error
+	pipeline := c.redis.Pipeline()
+	before, deleted := pipeline.Get(ctx, key), pipeline.Del(ctx, key, lockKey(key))
+	_, _ = pipeline.Exec(ctx) // Each command has its own error.
 	if err := deleted.Err(); err != nil {
-		return Entry{}, model.ErrCacheDown.Because(err)
+		return Entry{}, false, model.ErrCacheDown.Because(err)
 	}
-	c.Log.Cache.Printf("DEL %s %s", key, lockKey(key))
-	old, _ := c.decode(before, id)
-	return old, nil
+	c.log.Cache.Printf("DEL %s %s", key, lockKey(key))
+	old, _ = c.decode(before, id)
+	return old, before.Err() == nil, nil
 }

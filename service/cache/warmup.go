@@ -15,9 +15,10 @@ const (
 	warmUpBatchesPerSecond = 50
 )
 
-// WarmUp caches rows before anyone asks for them, against an avalanche on a cold Redis (lesson 08).
-// It is paced, so that it is not an avalanche itself, and jitter keeps its entries from expiring together.
-// It returns how many of the rows are now cached, and stops at a batch that fails whole.
+// WarmUp caches rows before anyone asks for them (缓存预热, lesson 08). It prevents the avalanche that an empty Redis would cause.
+//
+// It loads the rows in batches at a steady pace, so that it does not flood the database itself.
+// It returns how many of the rows are now cached, and it stops if a whole batch fails.
 func (c *Cache[T]) WarmUp(ctx context.Context, ids []uint64) (cached int, err error) {
 	pace := rate.NewLimiter(warmUpBatchesPerSecond, 1)
 	for batch := range slices.Chunk(ids, warmUpBatch) {
@@ -32,7 +33,8 @@ func (c *Cache[T]) WarmUp(ctx context.Context, ids []uint64) (cached int, err er
 	return cached, nil
 }
 
-// fillAroundWriters leaves out the rows that are being written. One of those fails a whole locking read, so it halves the batch.
+// fillAroundWriters leaves out the rows that are being written.
+// One such row fails the locking read of a whole batch, so it then tries each half of the batch separately.
 func (c *Cache[T]) fillAroundWriters(ctx context.Context, ids []uint64) (cached int, err error) {
 	entries, err := c.Fill(ctx, ids...)
 	if !errors.Is(err, model.ErrRowBusy) {

@@ -1,0 +1,31 @@
+package handler
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"shopreview/internal/logging"
+)
+
+// observe logs and times each request.
+func (s *Server) observe(c *gin.Context) {
+	start := time.Now()
+	c.Next()
+	took := time.Since(start)
+	s.Metrics.observe(c, took)
+	if cause := c.Errors.Last(); cause != nil {
+		s.Log.Warn.Printf("%s %.300s: %v", c.Request.Method, c.Request.URL.Path, cause)
+	}
+	s.Log.HTTP.Print(func() string {
+		return strings.TrimSpace(fmt.Sprintf("%s %.300s  %d  %s  %s",
+			c.Request.Method, c.Request.RequestURI, c.Writer.Status(), logging.Millis(took), tierOf(c)))
+	})
+}
+
+func replyToPanic(c *gin.Context, value any) {
+	fail(c, fmt.Errorf("panic: %v: %s", value, debug.Stack()))
+}

@@ -1,0 +1,95 @@
+package cache
+
+import (
+	"context"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+)
+
+// The local tier keeps copies of entries inside each process (多级缓存, lesson 08).
+//
+// A writer cannot reach into another process to delete a copy, and a message to that process can be lost.
+// So the tier has two rules instead:
+//
+//   - A copy is valid for one Window from the moment when it was last known to be current.
+//   - A writer replies only when one Window has passed since its commit.
+//
+// A request that follows the reply is therefore too late for every copy of the old row.
+//
+// A copy is known to be current when its fetch starts. Redis can then extend that moment, like a lease:
+// it reports each key that changes, and if it answers a PING without having reported ours, the copy was
+// still current when that PING was sent. A paused or cut-off process gets no answers, so its copies lapse.
+const (
+	Window      = 20 * time.Millisecond
+	clockMargin = Window / 50 // for clocks that run at slightly different rates
+
+	localTierBytes = 64 << 20
+	bytesPerCopy   = 250 // what a copy takes beside its JSON
+)
+
+// WaitForCopies returns when every copy that was made before a commit has lapsed, in every process.
+func WaitForCopies(committed time.Time) { time.Sleep(Window + clockMargin - time.Since(committed)) }
+
+// Invalidations is the connection on which Redis reports the keys that change.
+type Invalidations interface {
+	// NoteLookup keeps the PINGs going, as long as lookups come faster than one per Window.
+	NoteLookup(now time.Time)
+	// Pinging reports whether Redis has answered a PING lately.
+	Pinging(now time.Time) bool
+	// CurrentAt returns the last moment when a key, fetched from Redis at the given time, is known to have been unchanged.
+	CurrentAt(key string, fetched time.Time) time.Time
+}
+
+type localCopy struct {
+	Entry
+	key         string
+	fetched     time.Time // when its fetch started
+	leasedUntil time.Time // when its entry expires in Redis, and zero if the copy has no lease
+}
+
+type localKey struct {
+	cache *Stats // tells the caches apart
+	id    uint64
+}
+
+// localTier is a map with a limit on its size. When it is full, otter keeps the copies that are read most often.
+type localTier = otter.Cache[localKey, *localCopy]
+
+func newLocalTier() *localTier {
+	return otter.Must(&otter.Options[localKey, *localCopy]{
+		MaximumWeight: localTierBytes,
+		Weigher:       func(_ localKey, held *localCopy) uint32 { return uint32(len(held.JSON) + bytesPerCopy) },
+	})
+}
+
+func (c *Cache[T]) localCopy(id uint64, now time.Time) (entry Entry, valid bool) {
+	if c.without(LocalTier) {
+		return Entry{}, false
+	}
+	c.invalidations.NoteLookup(now)
+	held, found := c.local.GetIfPresent(localKey{cache: &c.Stats, id: id})
+	if !found {
+		return Entry{}, false
+	}
+	current := held.fetched
+	if now.Before(held.leasedUntil) {
+		current = c.invalidations.CurrentAt(held.key, held.fetched)
+	}
+	return held.Entry, now.Sub(current) < Window
+}
+
+func (c *Cache[T]) keepLocalCopy(ctx context.Context, id uint64, answer Answer, fetched time.Time) {
+	if c.without(LocalTier) || answer.isEmptyValue() && c.without(NullCaching) {
+		return
+	}
+	held := &localCopy{Entry: answer.Entry, key: c.Key(id), fetched: fetched}
+	// Redis reports changes only to its own keys, so a copy that came from the database gets no lease.
+	// It may also report an expiry late, so a lease ends when the entry is due to expire.
+	if answer.Tier == FromRedis && c.invalidations.Pinging(fetched) {
+		if held.leasedUntil = answer.Expires; !answer.isHot() {
+			held.leasedUntil = fetched.Add(c.redis.PTTL(ctx, held.key).Val())
+		}
+	}
+	c.local.Set(localKey{cache: &c.Stats, id: id}, held)
+}
