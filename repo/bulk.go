@@ -14,10 +14,22 @@ type Rows struct {
 	Types    []model.ShopType
 	Shops    []model.Shop
 	Vouchers []model.Voucher
+	Sales    []SampleSale
 	Users    []model.Account
 	Profiles []model.Profile
+	Follows  []SampleFollow
 	Reviews  []model.Review
 }
+
+// SampleSale is a row of tb_seckill_voucher. It begins when it is inserted, which is the column's default.
+type SampleSale struct {
+	VoucherID uint64
+	Stock     int
+	EndTime   string
+}
+
+// SampleFollow is a row of tb_follow.
+type SampleFollow struct{ UserID, FollowUserID uint64 }
 
 // Insert adds rows in one transaction, without logging them.
 func (db *DB) Insert(ctx context.Context, rows Rows) error {
@@ -32,8 +44,10 @@ func (tx *Tx) insert(rows Rows) error {
 		insertAll(tx.orm, "tb_shop_type", rows.Types),
 		insertAll(tx.orm, "tb_shop", rows.Shops),
 		insertAll(tx.orm, "tb_voucher", rows.Vouchers),
+		insertAll(tx.orm, "tb_seckill_voucher", rows.Sales),
 		insertAll(tx.orm, "tb_user", rows.Users),
 		insertAll(tx.orm, "tb_user_info", rows.Profiles),
+		insertAll(tx.orm, "tb_follow", rows.Follows),
 		insertAll(tx.orm, "tb_blog", rows.Reviews),
 	))
 }

@@ -1,4 +1,4 @@
-// Package seed makes up shops, users and reviews. The same id always gives the same row.
+// Package seed makes up shops, vouchers, users and reviews. The same id always gives the same row.
 package seed
 
 import (
@@ -48,19 +48,29 @@ func Sample() (rows repo.Rows) {
 	for i, kind := range kinds {
 		rows.Types = append(rows.Types, model.ShopType{ID: uint64(i + 1), Name: &kind.name, Icon: new("/types/" + kind.icon + ".png"), Sort: new(uint32(i + 1))})
 	}
+	// The shop page prints payValue*10/actualValue unrounded, so these values divide well.
+	rows.Vouchers = []model.Voucher{{
+		ID: 1, ShopID: 1, Type: model.FlashSale, Title: "100元代金券", SubTitle: new("限量秒杀"), Rules: new("每人限购一张\n不找零"), PayValue: 5000, ActualValue: 10000,
+	}}
+	rows.Sales = []repo.SampleSale{{VoucherID: 1, Stock: 100, EndTime: "2037-12-31 23:59:59"}}
 	for id := uint64(1); id <= shops; id++ {
 		rows.Shops = append(rows.Shops, shop(id))
 		if id%3 == 1 {
 			rows.Vouchers = append(rows.Vouchers, model.Voucher{
-				ShopID: id, Title: "60元代金券", SubTitle: new("每天可用"), Rules: new("每单限用一张\n不找零"), PayValue: 5200, ActualValue: 6000,
+				ID: uint64(len(rows.Vouchers) + 1), ShopID: id,
+				Title: "60元代金券", SubTitle: new("每天可用"), Rules: new("每单限用一张\n不找零"), PayValue: 4800, ActualValue: 6000,
 			})
 		}
 	}
+	ahead := []uint64{1, 2, 3} // Each user follows the next three, so neighbours have follows in common.
 	for id := uint64(1); id <= users; id++ {
 		rows.Users = append(rows.Users, user(id))
+		for _, step := range ahead {
+			rows.Follows = append(rows.Follows, repo.SampleFollow{UserID: id, FollowUserID: (id+step-1)%users + 1})
+		}
 		rows.Profiles = append(rows.Profiles, model.Profile{
 			UserID: id, City: new("杭州"), Introduce: new("喜欢找小店"),
-			Fans: new(uint32), Followee: new(uint32), Credits: new(uint32), Gender: new(uint8), Level: new(uint8),
+			Fans: new(uint32(len(ahead))), Followee: new(uint32(len(ahead))), Credits: new(uint32), Gender: new(uint8), Level: new(uint8),
 		})
 	}
 	for id := uint64(1); id <= reviews; id++ {

@@ -22,3 +22,6 @@ CREATE TABLE IF NOT EXISTS tb_voucher_order (
   create_time  timestamp        NOT NULL DEFAULT CURRENT_TIMESTAMP,
   update_time  timestamp        NOT NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- The last segment of order ids that a server has taken.
+INSERT IGNORE INTO shopreview_setting VALUES ('order_id_segment', '0');

@@ -22,3 +22,6 @@ CREATE TABLE tb_voucher_order (
   create_time  timestamp  NOT NULL DEFAULT (datetime('now', 'localtime')),
   update_time  timestamp  NOT NULL DEFAULT (datetime('now', 'localtime'))
 );
+
+-- The last segment of order ids that a server has taken.
+INSERT INTO shopreview_setting VALUES ('order_id_segment', '0');
