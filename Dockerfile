@@ -13,5 +13,6 @@ COPY --from=build /shopreview /usr/local/bin/shopreview
 USER 10001
 ENV HTTP_ADDR=:8081 DATA_DIR=/data
 EXPOSE 8081
-HEALTHCHECK --interval=3s --timeout=3s --start-period=60s CMD ["wget", "-q", "-O", "/dev/null", "http://127.0.0.1:8081/readyz"]
+# -Y off makes wget ignore the proxy that Docker passes on from its client.
+HEALTHCHECK --interval=3s --timeout=3s --start-period=60s CMD ["wget", "-Y", "off", "-q", "-O", "/dev/null", "http://127.0.0.1:8081/readyz"]
 ENTRYPOINT ["shopreview"]

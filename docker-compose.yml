@@ -1,10 +1,10 @@
-# The full stack: nginx, two replicas, MySQL and Redis. Every port is on 127.0.0.1 only.
+# The full stack: nginx, two servers, MySQL and Redis. Every port is on 127.0.0.1 only.
 # To move a port or change a setting, put it in a file named .env, as in MYSQL_PORT=3307.
 name: shopreview
 
 services:
   nginx:
-    image: nginx:1.28-alpine
+    image: nginx:1.30-alpine
     ports:
       - 127.0.0.1:${WEB_PORT:-8080}:8080 # where the course's front end is
       - 127.0.0.1:${API_PORT:-8081}:8080 # where the lessons call the API
@@ -15,7 +15,8 @@ services:
     depends_on:
       app: { condition: service_healthy }
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]
+      # -Y off makes wget ignore the proxy that Docker passes on from its client.
+      test: [CMD, wget, -Y, "off", -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]
       interval: 3s
       start_period: 10s
 
@@ -29,14 +30,18 @@ services:
     environment:
       MYSQL_DSN: root:${MYSQL_PASSWORD:-shopreview}@tcp(mysql:3306)/shopreview
       REDIS_URL: redis://redis:6379
+      PUBLIC_URL: http://127.0.0.1:${API_PORT:-8081}
       # These are passed on if you set them, and otherwise keep their defaults.
       ADMIN_TOKEN:
       CACHE_STRATEGY:
+      CACHE_WITHOUT:
       HOT_SHOPS:
       REBUILD_DELAY:
       CACHE_TTL:
       NULL_TTL:
       HOT_TTL:
+    volumes:
+      - pictures:/data # Both servers see every uploaded picture.
     depends_on:
       mysql: { condition: service_healthy }
       redis: { condition: service_healthy }
@@ -60,7 +65,8 @@ services:
 
   redis:
     image: redis:8.2
-    command: [redis-server, /usr/local/etc/redis/redis.conf]
+    # Redis runs as its own user, who cannot read our files if they were checked out with a strict umask. So it gets copies.
+    command: [sh, -c, "install -m 644 /usr/local/etc/redis/*.conf /tmp/ && exec docker-entrypoint.sh redis-server /tmp/redis.conf"]
     ports:
       - 127.0.0.1:${REDIS_PORT:-6379}:6379
     volumes:
@@ -71,3 +77,4 @@ services:
 
 volumes:
   mysql:
+  pictures:

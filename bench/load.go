@@ -21,16 +21,26 @@ type measured struct {
 	perSecond, p99Ms         float64
 }
 
-// load has wrk request the shops with the given ids, in order and then again, on 64 connections.
-func (r *rig) load(addr string, ids []uint64, seconds int) (m measured, err error) {
-	var lines bytes.Buffer
-	for _, id := range ids {
-		fmt.Fprintln(&lines, id)
+// expect fails unless every request was answered, and either all or none of them were refused.
+func (m measured) expect(refusals bool) error {
+	if m.broken > 0 || refusals && m.failed != m.requests || !refusals && m.failed > 0 {
+		return fmt.Errorf("of %d requests, %d failed and %d got no answer", m.requests, m.failed, m.broken)
 	}
-	if err := errors.Join(os.WriteFile(r.path("ids"), lines.Bytes(), 0o600), os.WriteFile(r.path("wrk.lua"), script, 0o600)); err != nil {
+	return nil
+}
+
+type request struct{ method, path, token, body string }
+
+// load has wrk send the requests, in order and then again, on 64 connections.
+func (r *rig) load(addr string, requests []request, seconds int) (m measured, err error) {
+	var lines bytes.Buffer
+	for _, q := range requests {
+		fmt.Fprintf(&lines, "%s\t%s\t%s\t%s\n", q.method, q.path, q.token, q.body)
+	}
+	if err := errors.Join(os.WriteFile(r.path("requests"), lines.Bytes(), 0o600), os.WriteFile(r.path("wrk.lua"), script, 0o600)); err != nil {
 		return m, err
 	}
-	out, err := exec.CommandContext(r.ctx, "wrk", "-t1", "-c64", fmt.Sprintf("-d%ds", seconds), "-s", r.path("wrk.lua"), "http://"+addr, "--", r.path("ids")).Output()
+	out, err := exec.CommandContext(r.ctx, "wrk", "-t1", "-c64", fmt.Sprintf("-d%ds", seconds), "-s", r.path("wrk.lua"), "http://"+addr, "--", r.path("requests")).Output()
 	if err != nil {
 		return m, fmt.Errorf("wrk: %w", err)
 	}

@@ -2,7 +2,9 @@
 // It needs mysqld, redis-server and wrk on the PATH, and nginx for the endpoints.
 //
 //	go run -C bench .             GET /shop/{id}, beside the peers
-//	go run -C bench . endpoints   every endpoint, at three sizes
+//	go run -C bench . lists       the first page of each list, beside the course's design
+//	go run -C bench . sale        the flash sale, beside the course's design
+//	go run -C bench . endpoints   every endpoint, at two sizes
 package main
 
 import (
@@ -33,9 +35,14 @@ const admin = "bench-admin-token"
 func main() {
 	var cli struct {
 		Peers     peers     `cmd:"" default:"withargs" help:"GET /shop/{id}, beside the peers."`
+		Lists     lists     `cmd:"" help:"The first page of each list, beside the course's design."`
+		Sale      sale      `cmd:"" help:"The flash sale, beside the course's design."`
 		Endpoints endpoints `cmd:"" help:"Every endpoint, at several sizes."`
 	}
 	command := kong.Parse(&cli)
+	for _, setting := range []string{"MYSQL_DSN", "REDIS_URL"} {
+		_ = os.Unsetenv(setting) // The benchmark must never reach the user's own stores.
+	}
 	redis.SetLogger(&redislog.VoidLogger{})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	r := &rig{ctx: ctx}
@@ -110,6 +117,22 @@ func (r *rig) newRedis() (env []string, err error) {
 		return nil, err
 	}
 	return []string{"MYSQL_DSN=" + r.dsn, "REDIS_URL=" + server.Addr, "REDIS_ADDR=" + server.Addr, "ADMIN_TOKEN=" + admin}, nil
+}
+
+func (r *rig) seed(shops, users, reviews int) error {
+	env, err := r.newRedis()
+	if err != nil {
+		return err
+	}
+	return r.seedWith(env, shops, users, reviews)
+}
+
+func (r *rig) seedWith(env []string, shops, users, reviews int) error {
+	err := r.run(env, r.path("shopreview"), "seed", "--shops", fmt.Sprint(shops), "--users", fmt.Sprint(users), "--reviews", fmt.Sprint(reviews))
+	if err != nil || !slices.Contains(env, "MYSQL_DSN="+r.dsn) {
+		return err
+	}
+	return servers.Exec(r.dsn, "ANALYZE TABLE tb_shop, tb_user, tb_blog") // MySQL does this by itself, a little later.
 }
 
 // megabytes is a process's resident memory.

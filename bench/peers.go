@@ -15,18 +15,20 @@ import (
 	"shopreview/test/servers"
 )
 
-type peers struct {
-	Shops   int `default:"100000" help:"Shops in the database."`
-	Rounds  int `default:"9" help:"Runs of each contender on each workload."`
+const us, bare, course = "shopreview", "bare Gin", "the course's design"
+
+// Rounds are the settings of a comparison.
+type Rounds struct {
+	Count   int `name:"rounds" default:"5" help:"Runs of each contender on each workload."`
 	Seconds int `default:"2" help:"Length of a run."`
 }
 
-const us, bare = "shopreview", "bare Gin"
-
-var (
-	contenders = []string{us, bare, "bare Gin + GET", "the course's design", "go-zero", "go-redis/cache"}
-	workloads  = []string{"hot", "Zipf", "uniform", "absent"}
-)
+type peers struct {
+	Rounds     `embed:""`
+	Shops      int      `default:"100000" help:"Shops in the database."`
+	Contenders []string `default:"shopreview,bare Gin,the course's design,go-zero,go-redis/cache,client-side cache"`
+	Workloads  []string `default:"hot,Zipf,uniform,absent"`
+}
 
 type contender struct {
 	name string
@@ -35,99 +37,110 @@ type contender struct {
 	megabytes float64               // the most after any run
 }
 
-// Run gives the contenders turns within each round, so that a slow minute of the machine hits them all.
+// start gives a contender a Redis of its own.
+func (r *rig) start(name string) (*contender, error) {
+	env, err := r.newRedis()
+	if err != nil {
+		return nil, err
+	}
+	return r.startOn(env, name)
+}
+
+func (r *rig) startOn(env []string, name string) (*contender, error) {
+	program := r.path("peer")
+	if name == us {
+		program = r.path("shopreview")
+	}
+	process, err := r.keep(servers.App(program, append(env, "PEER="+name)...))
+	return &contender{name: name, Process: process, runs: map[string][]measured{}}, err
+}
+
+// compare gives the contenders turns within each round, so that a slow minute of the machine hits them all.
+func (s Rounds) compare(all []*contender, workloads []string, measure func(c *contender, workload string) (measured, error)) error {
+	for round := range s.Count {
+		for _, workload := range workloads {
+			log.Printf("round %d of %d: %s", round+1, s.Count, workload)
+			for turn := range all {
+				c := all[(turn+round)%len(all)]
+				m, err := measure(c, workload)
+				if err != nil {
+					return fmt.Errorf("%s, %s: %w", c.name, workload, err)
+				}
+				size, _ := megabytes(c.Process)
+				c.runs[workload], c.megabytes = append(c.runs[workload], m), max(c.megabytes, size)
+			}
+		}
+	}
+	report(all, workloads)
+	return nil
+}
+
 func (p peers) Run(r *rig) error {
+	if err := r.seed(p.Shops, 1, 1); err != nil {
+		return err
+	}
 	var all []*contender
-	for _, name := range contenders {
-		c, err := p.start(r, name)
+	for _, name := range p.Contenders {
+		c, err := r.start(name)
+		if err == nil && name != bare {
+			err = p.warm(r, c)
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		all = append(all, c)
 	}
-	for round := range p.Rounds {
-		for _, workload := range workloads {
-			log.Printf("round %d of %d: %s", round+1, p.Rounds, workload)
-			ids := p.draw(workload)
-			for turn := range all {
-				c := all[(turn+round)%len(all)]
-				if err := p.measure(r, c, workload, ids); err != nil {
-					return fmt.Errorf("%s, %s: %w", c.name, workload, err)
-				}
-			}
-		}
-	}
-	report(all)
-	return nil
+	return p.compare(all, p.Workloads, func(c *contender, workload string) (measured, error) { return p.measure(r, c, workload) })
 }
 
-// start gives a contender a Redis of its own, and fills it by reading every shop.
-func (p peers) start(r *rig, name string) (*contender, error) {
-	env, err := r.newRedis()
-	if err != nil {
-		return nil, err
-	}
-	program := r.path("peer")
-	if name == us {
-		program = r.path("shopreview")
-		if err := r.run(env, program, "seed", "--shops", fmt.Sprint(p.Shops)); err != nil {
-			return nil, err
-		}
-	}
-	process, err := r.keep(servers.App(program, append(env, "PEER="+name)...))
-	if err != nil {
-		return nil, err
-	}
-	log.Printf("filling the cache of %s", name)
+// warm reads every shop twice: once to fill Redis, and once to fill the local tier.
+func (p peers) warm(r *rig, c *contender) error {
+	log.Printf("warming %s", c.name)
 	const workers = 16
 	var reads errgroup.Group
 	for worker := range workers {
 		reads.Go(func() (err error) {
-			for id := worker + 1; id <= p.Shops && err == nil; id += workers {
-				_, _, err = r.request("GET", fmt.Sprint(process.Addr, "/shop/", id), "", "")
+			for i := worker; i < 2*p.Shops && err == nil; i += workers {
+				_, _, err = r.request("GET", fmt.Sprint(c.Addr, "/shop/", 1+i%p.Shops), "", "")
 			}
 			return err
 		})
 	}
-	return &contender{name: name, Process: process, runs: map[string][]measured{}}, reads.Wait()
+	return reads.Wait()
 }
 
 // draw returns fresh ids, and enough of them that no run comes round to an absent one twice.
-func (p peers) draw(workload string) []uint64 {
-	ids := make([]uint64, 150_000*p.Seconds)
-	cumulative, total := make([]float64, p.Shops), 0.0
+func draw(workload string, shops, seconds int) (ids []uint64, requests []request) {
+	cumulative, total := make([]float64, shops), 0.0
 	for rank := range cumulative {
 		total += math.Pow(float64(rank+1), -0.99)
 		cumulative[rank] = total
 	}
-	for i := range ids {
+	for range 100_000 * seconds {
+		id := uint64(1)
 		switch workload {
-		case "hot":
-			ids[i] = 1
 		case "Zipf":
 			rank, _ := slices.BinarySearch(cumulative, rand.Float64()*total)
-			ids[i] = uint64(rank + 1)
+			id += uint64(rank)
 		case "uniform":
-			ids[i] = 1 + rand.Uint64N(uint64(p.Shops))
+			id += rand.Uint64N(uint64(shops))
 		case "absent":
-			ids[i] = 1e9 + rand.Uint64N(1e12)
+			id = 1e9 + rand.Uint64N(1e12)
 		}
+		ids, requests = append(ids, id), append(requests, request{method: "GET", path: fmt.Sprint("/shop/", id)})
 	}
-	return ids
+	return ids, requests
 }
 
 // measure checks every status during the run, and a sample of the bodies against the database after it.
-func (p peers) measure(r *rig, c *contender, workload string, ids []uint64) error {
-	m, err := r.load(c.Addr, ids, p.Seconds)
+func (p peers) measure(r *rig, c *contender, workload string) (measured, error) {
+	ids, requests := draw(workload, p.Shops, p.Seconds)
+	m, err := r.load(c.Addr, requests, p.Seconds)
+	if err == nil {
+		err = m.expect(workload == "absent" && c.name != bare)
+	}
 	if err != nil {
-		return err
-	}
-	wantFailed := 0
-	if workload == "absent" && c.name != bare {
-		wantFailed = m.requests
-	}
-	if m.broken > 0 || m.failed != wantFailed {
-		return fmt.Errorf("of %d requests, %d failed and %d got no answer", m.requests, m.failed, m.broken)
+		return m, err
 	}
 	for _, id := range ids[:100] {
 		if c.name == bare {
@@ -139,15 +152,13 @@ func (p peers) measure(r *rig, c *contender, workload string, ids []uint64) erro
 		}
 		status, body, err := r.request("GET", fmt.Sprint(c.Addr, "/shop/", id), "", "")
 		if err != nil || status != want || gjson.Get(body, "data.address").Str != address {
-			return errors.Join(err, fmt.Errorf("shop %d: got %d %s", id, status, body))
+			return m, errors.Join(err, fmt.Errorf("shop %d: got %d %s", id, status, body))
 		}
 	}
-	size, err := megabytes(c.Process)
-	c.runs[workload], c.megabytes = append(c.runs[workload], m), max(c.megabytes, size)
-	return err
+	return m, nil
 }
 
-func report(all []*contender) {
+func report(all []*contender, workloads []string) {
 	table := func(title, format string, of []*contender, figure func(theirs, ours measured) float64) {
 		printHead(title, append([]string{""}, workloads...)...)
 		for _, c := range of {
@@ -162,7 +173,7 @@ func report(all []*contender) {
 			printRow(cells...)
 		}
 	}
-	table("Thousands of requests a second:", "%.1f", all, func(m, _ measured) float64 { return m.perSecond / 1000 })
+	table("Thousands a second:", "%.1f", all, func(m, _ measured) float64 { return m.perSecond / 1000 })
 	table("Our rate over theirs, within a round:", "%.2f×", all[1:], func(m, ours measured) float64 { return ours.perSecond / m.perSecond })
 	table("p99, in milliseconds:", "%.1f", all, func(m, _ measured) float64 { return m.p99Ms })
 	printHead("Resident memory:", "", "MB")

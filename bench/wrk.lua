@@ -1,9 +1,11 @@
 -- The requests are put together before the clock starts, so that wrk takes as little of the machine as it can.
+-- Each line of the file is a method, a path, a token and a body, with tabs between them.
 local requests, sent = {}, 0
 
 function init(args)
-  for id in io.lines(args[1]) do
-    requests[#requests + 1] = wrk.format("GET", "/shop/" .. id)
+  for line in io.lines(args[1]) do
+    local method, path, token, body = line:match("([^\t]*)\t([^\t]*)\t([^\t]*)\t(.*)")
+    requests[#requests + 1] = wrk.format(method, path, token ~= "" and { authorization = token } or {}, body ~= "" and body or nil)
   end
 end
 

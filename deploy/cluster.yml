@@ -4,7 +4,7 @@
 
 x-node: &node
   image: redis:8.2
-  command: [redis-server, /usr/local/etc/redis/redis.conf, --include, /usr/local/etc/redis/cluster.conf]
+  command: [sh, -c, "install -m 644 /usr/local/etc/redis/*.conf /tmp/ && exec docker-entrypoint.sh redis-server /tmp/redis.conf --include /tmp/cluster.conf"]
   volumes:
     - ./deploy/redis:/usr/local/etc/redis:ro
   healthcheck:

@@ -1,10 +1,10 @@
 # Redis with a replica and three sentinels:
 #   docker compose -f docker-compose.yml -f deploy/sentinel.yml up --build
 # The addresses are fixed because a stopped container's name no longer resolves, which stalls a sentinel.
+# A failover rewrites the configuration of every server here. Each keeps its own copy, and so remembers its role after a restart.
 
 x-sentinel: &sentinel
   image: redis:8.2
-  # A sentinel rewrites its configuration, so it gets a copy.
   command: [sh, -c, "cp -n /usr/local/etc/redis/sentinel.conf /data/; exec redis-server /data/sentinel.conf --sentinel"]
   volumes:
     - ./deploy/redis:/usr/local/etc/redis:ro
@@ -22,12 +22,18 @@ services:
       sentinel-1: { condition: service_healthy }
 
   redis:
+    command: [sh, -c, "cp -n /usr/local/etc/redis/redis.conf /data/; exec redis-server /data/redis.conf"]
     networks:
       default: { ipv4_address: 172.30.77.10 }
 
   redis-replica:
     image: redis:8.2
-    command: [redis-server, /usr/local/etc/redis/redis.conf, --replicaof, 172.30.77.10, "6379"]
+    command:
+      - sh
+      - -c
+      - >-
+        test -f /data/redis.conf || { cat /usr/local/etc/redis/redis.conf; echo replicaof 172.30.77.10 6379; } >/data/redis.conf;
+        exec redis-server /data/redis.conf
     volumes:
       - ./deploy/redis:/usr/local/etc/redis:ro
     networks:

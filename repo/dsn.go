@@ -23,7 +23,7 @@ func parseDSN(typed string) (*mysql.Config, error) {
 		return nil, errBadDSN
 	}
 	isURL, login, address, database := parts[1] != "", parts[2], parts[3], parts[4]
-	options, err := url.ParseQuery(parts[5])
+	options, err := url.ParseQuery(strings.ReplaceAll(parts[5], "'+", "'%2B")) // In time_zone='+08:00', the + is not a space.
 	if err != nil {
 		return nil, fmt.Errorf("%w: its options are not URL-encoded", errBadDSN)
 	}

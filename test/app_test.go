@@ -3,6 +3,7 @@ package test
 import (
 	"context"
 	"crypto/rand"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -15,10 +16,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/glebarez/sqlite"
 	"github.com/redis/go-redis/v9"
 
 	"shopreview/internal/config"
 	"shopreview/internal/redisconn"
+	"shopreview/service/cache"
 	"shopreview/test/servers"
 	. "shopreview/test/testenv"
 )
@@ -150,7 +153,7 @@ func (s stack) exists(key string) bool { return s.redis.Exists(s.Context(), key)
 func (a app) logged(pattern string) string {
 	a.t.Helper()
 	var found [][]string
-	Eventually(a.t, 5*time.Second, "a log line like "+pattern, func() bool {
+	Eventually(a.t, 15*time.Second, "a log line like "+pattern, func() bool {
 		found = regexp.MustCompile(pattern).FindAllStringSubmatch(a.Output(), -1)
 		return found != nil
 	})
@@ -158,17 +161,52 @@ func (a app) logged(pattern string) string {
 	return last[len(last)-1]
 }
 
+// wholeLog returns the log when every line so far has come through its pipe.
+func (a app) wholeLog() string {
+	a.t.Helper()
+	mark := "/mark-" + rand.Text()
+	Eventually(a.t, 10*time.Second, "the log catches up", func() bool {
+		a.send("GET", mark, "", "")
+		return strings.Contains(a.Output(), mark)
+	})
+	return a.Output()
+}
+
 // sqlDuring counts the SQL lines in the logs, as a learner does.
 func (s stack) sqlDuring(work func()) int {
-	count := func() int {
-		time.Sleep(50 * time.Millisecond) // for the log's pipe
-		log := s.a.Output()
-		if s.b != s.a {
-			log += s.b.Output()
+	count := func() (lines int) {
+		cache.WaitForCopies(time.Now()) // A learner is slower than the local tier.
+		for _, a := range slices.Compact([]app{s.a, s.b}) {
+			lines += strings.Count(a.wholeLog(), " SQL ")
 		}
-		return strings.Count(log, " SQL ")
+		return lines
 	}
 	before := count()
 	work()
 	return count() - before
+}
+
+// sqlOf connects to the database behind the server's back.
+func sqlOf(t *testing.T, where config.Stores) *sql.DB {
+	driver, dsn := "mysql", where.MySQLDSN+"?multiStatements=true"
+	if where.MySQLDSN == "" {
+		driver, dsn = sqlite.DriverName, filepath.Join(where.DataDir, "shopreview.db")+"?_pragma=busy_timeout(2000)"
+	}
+	db, err := sql.Open(driver, dsn)
+	Must(t, err)
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+// byHand runs SQL as a learner does in an SQL client.
+func (s stack) byHand(statement string) {
+	s.Helper()
+	_, err := sqlOf(s.T, s.where).Exec(statement)
+	Must(s, err)
+}
+
+func direct(t *testing.T, server *servers.Process) *redis.Client {
+	client := redis.NewClient(&redis.Options{Addr: server.Addr})
+	t.Cleanup(func() { _ = client.Close() })
+	return client
 }

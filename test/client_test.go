@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"testing"
 	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -136,4 +137,20 @@ func (a app) metric(prefix string) (sum int) {
 		sum += int(value)
 	}
 	return sum
+}
+
+// within checks one of the promised deadlines.
+func (r reply) within(t *testing.T, limit time.Duration, status int) reply {
+	t.Helper()
+	if r.status != status || r.took > limit || status == 503 && r.header.Get("Retry-After") == "" {
+		t.Errorf("got %d in %v, want %d within %v: %.200s", r.status, r.took, status, limit, r.body)
+	}
+	return r
+}
+
+func (a app) recovers() {
+	a.t.Helper()
+	Eventually(a.t, 10*time.Second, "writes and the cache work again", func() bool {
+		return a.tryRename(9, "recovered").status == 200 && strings.Contains(a.shop(9).tier(), "stored")
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -41,7 +42,7 @@ func TestNginx(t *testing.T) {
 		return false
 	}
 	for path, want := range map[string]bool{
-		"/shop-type/list": true, "/api/shop-type/list": true, "/shop/of/type?typeId=1": true, "/api/shop/of/name?name=K": true,
+		"/shop-type/list": true, "/api/shop-type/list": true, "/shop/of/type?typeId=1": false, "/api/shop/of/name?name=K": false,
 		"/shop/1": false, "/blog/hot": false, "/shop/of/type?typeId=x": false, "/api/shop/of/type?typeId=x": false,
 	} {
 		Equal(t, path+" is kept", kept(path, ""), want)
@@ -51,9 +52,8 @@ func TestNginx(t *testing.T) {
 	const list = "/shop/of/type?typeId=1"
 	nginx.get(list)
 	nginx.rename(1, "new")
+	Equal(t, "a list", nginx.get(list).text("data.0.name"), "new")
 	Equal(t, "names", nginx.name(1)+nginx.name(1), "newnew")
-	time.Sleep(2 * time.Second)
-	Equal(t, "a list after its bound", nginx.get(list).text("data.0.name"), "new")
 	Equal(t, "304", nginx.send("GET", "/shop/1", "", "", "If-None-Match", nginx.shop(1).header.Get("ETag")).status, 304)
 	nginx.call(413, "PUT", "/shop", admin, strings.Repeat(" ", 1<<20+1))
 	Equal(t, "a lab run", nginx.call(200, "POST", "/admin/lab/outage", admin, "").text("data.#"), "2")
@@ -62,36 +62,67 @@ func TestNginx(t *testing.T) {
 
 	s.a.Kill()
 	Equal(t, "names from the replica that is left", nginx.name(1)+nginx.name(1), "newnew")
+	for range 4 {
+		nginx.rename(2, "written by the server that is left")
+	}
 	s.b.Kill()
 	nginx.call(503, "GET", "/shop/1", "", "").within(t, 2*time.Second, 503)
 }
 
-func TestNginxDoesNotSendALikeTwice(t *testing.T) {
+func TestNginxSendsNoWriteTwice(t *testing.T) {
+	t.Parallel()
+	Need(t, "nginx")
 	a := start(t, config.Stores{})
 	first, second := newProxy(t, a.Addr), newProxy(t, a.Addr)
 	nginx, token := behindNginx(t, first.addr, second.addr), a.login(phone)
-	var likes atomic.Int64
+	var sent atomic.Int64
 	loseReplies := func(chunk []byte, toServer bool) bool {
-		likes.Add(int64(strings.Count(string(chunk), "PUT /blog/like")))
+		sent.Add(int64(strings.Count(string(chunk), "X-Request-Start")))
 		return toServer
 	}
 	first.on(loseReplies)
 	second.on(loseReplies)
-	nginx.call(503, "PUT", "/blog/like/1", token, "")
-	Equal(t, "likes sent", likes.Load(), 1)
+	for _, write := range []string{"PUT /blog/like/1", "PUT /api/shop", "DELETE /admin/cache/shop/1", "POST /blog", "GET /upload/blog/delete"} {
+		method, path, _ := strings.Cut(write, " ")
+		nginx.call(503, method, path, token, "")
+		Equal(t, write+" was sent", sent.Swap(0), 1)
+	}
+}
+
+func TestPausedServerBehindNginx(t *testing.T) {
+	where, _ := realStores(t)
+	s := newStack(t, where)
+	nginx := behindNginx(t, s.a.Addr, s.b.Addr)
+	s.a.Signal(syscall.SIGSTOP)
+	for _, path := range []string{"/shop/1", "/shop/1", "/admin/cache/shop/1", "/admin/cache/shop/1"} {
+		nginx.send("GET", path, admin, "").within(t, 2*time.Second, 200)
+	}
+	Eventually(t, 10*time.Second, "a write goes to the paused server", func() bool {
+		r := nginx.tryRename(1, "old")
+		return r.within(t, 2*time.Second, r.status).status == 503
+	})
+	s.b.rename(1, "new")
+	s.a.Signal(syscall.SIGCONT)
+	s.a.logged(`PUT /shop  503`)
+	Equal(t, "name", nginx.name(1), "new")
 }
 
 func TestComposeFiles(t *testing.T) {
 	Need(t, "docker-compose")
 	for _, variant := range []string{"docker-compose.yml", "deploy/sentinel.yml", "deploy/cluster.yml", "deploy/web.yml"} {
 		cmd := exec.Command("docker-compose", "-f", Root("docker-compose.yml"), "-f", Root(variant), "config", "--format", "json")
-		cmd.Env = append(os.Environ(), "WEB_DIR="+t.TempDir(), "MYSQL_PORT=3307")
+		cmd.Env = append(os.Environ(), "WEB_DIR="+t.TempDir(), "MYSQL_PORT=3307", "API_PORT=9081")
 		out, err := cmd.Output()
 		Must(t, err)
 		services := gjson.GetBytes(out, "services")
 		Equal(t, "replicas", services.Get("app.deploy.replicas").Int(), 2)
 		Equal(t, "a moved port", services.Get("mysql.ports.0.published").Str, "3307")
+		Equal(t, "the link in the log", services.Get("app.environment.PUBLIC_URL").Str, "http://127.0.0.1:9081")
+		Equal(t, "nginx's health check ignores a proxy", strings.Contains(services.Get("nginx.healthcheck.test|@ugly").Raw, `"-Y","off"`), true)
 		for name, service := range services.Map() {
+			if strings.HasPrefix(service.Get("image").Str, "redis:") {
+				Equal(t, name+" reads its configuration as root", service.Get("command.0").Str, "sh")
+			}
 			for _, port := range service.Get("ports").Array() {
 				Equal(t, name+" listens on", port.Get("host_ip").Str, "127.0.0.1")
 			}

@@ -54,6 +54,7 @@ func fingerprint(t *testing.T, dsn string, tables ...string) (all string) {
 }
 
 func TestLearnersWholeDatabase(t *testing.T) {
+	t.Parallel()
 	where, _ := realStores(t)
 	Must(t, servers.Exec(where.MySQLDSN, theirShops+theirReviews+theirOthers))
 	tables := []string{"tb_shop", "tb_shop_type", "tb_blog", "tb_follow", "tb_user", "tb_user_info", "tb_voucher"}
@@ -83,6 +84,7 @@ func TestLearnersWholeDatabase(t *testing.T) {
 }
 
 func TestLearnersPartialDatabase(t *testing.T) {
+	t.Parallel()
 	for name, tables := range map[string]string{"tb_blog": theirReviews, "tb_shop": theirShops} {
 		where, _ := realStores(t)
 		Must(t, servers.Exec(where.MySQLDSN, tables))

@@ -21,8 +21,9 @@ var (
 	historySeed  = flag.Uint64("history.seed", 1, "seed of the history test's choices")
 )
 
-// Shops 1 to 3 each have two writers that never rest. Shop 4 is written only while Redis holds a snapshot.
-const busyShops, quietShop = 3, 4
+// Shops 1 to 3 each have two writers that never rest. Shops 4 and 5 are read far more often than they are written,
+// so their local copies live on leases. Shop 6 is written only while Redis holds a snapshot.
+const busyShops, writtenShops, quietShop = 3, 5, 6
 
 // Each writer counts upwards in a column of its own, from above any seeded value.
 var columns = [2]string{"sold", "comments"}
@@ -61,15 +62,20 @@ func (h *history) write(to app, shop, column int) bool {
 	return true
 }
 
-func (h *history) read(from app, shop int) {
+// read looks a shop up, or finds it in a list. Each of these shops is the first of the type that has its id.
+func (h *history) read(from app, shop int, inList bool) {
 	due := [...]int64{h.acked[shop][0].Load(), h.acked[shop][1].Load()}
-	r := from.shop(shop)
+	path, row := fmt.Sprint("/shop/", shop), "data."
+	if inList {
+		path, row = fmt.Sprint("/shop/of/type?typeId=", shop), "data.0."
+	}
+	r := from.send("GET", path, "", "")
 	if !h.answered(r) {
 		return
 	}
 	h.reads.Add(1)
 	for column, name := range columns {
-		if got := r.get("data." + name).Int(); got < due[column] {
+		if got := r.get(row + name).Int(); got < due[column] {
 			h.stale.Add(1)
 			return
 		} else if got > firstCount+h.sent[shop][column].Load() {
@@ -81,15 +87,19 @@ func (h *history) read(from app, shop int) {
 func (h *history) run() (stop func()) {
 	var stopped atomic.Bool
 	var clients sync.WaitGroup
-	for i := range busyShops*len(columns) + 16 {
+	for i := range writtenShops*len(columns) + 16 {
 		random := rand.New(rand.NewPCG(*historySeed, uint64(i)))
 		clients.Go(func() {
 			for !stopped.Load() {
-				if replica := h.replicas[random.IntN(2)]; i < busyShops*len(columns) {
+				if replica := h.replicas[random.IntN(2)]; i < writtenShops*len(columns) {
 					h.write(replica, 1+i/2, i%2)
-					time.Sleep(time.Duration(random.IntN(120)) * time.Millisecond)
+					pause := random.IntN(120)
+					if 1+i/2 > busyShops {
+						pause = 300 + random.IntN(600)
+					}
+					time.Sleep(time.Duration(pause) * time.Millisecond)
 				} else {
-					h.read(replica, 1+random.IntN(quietShop))
+					h.read(replica, 1+random.IntN(quietShop), random.IntN(5) == 0)
 				}
 			}
 		})
@@ -107,11 +117,11 @@ func (h *history) mustBeRight(t *testing.T) {
 }
 
 // underFaults runs a history through every fault, in a seeded order, until enough says so.
-func underFaults(t *testing.T, program, strategy string, enough func(h *history, rounds int) bool) *history {
+func underFaults(t *testing.T, program, setting string, enough func(h *history, rounds int) bool) *history {
 	where, redis := realStores(t)
 	viaA, mysqlOfA, _ := throughProxies(t, where)
 	viaB, mysqlOfB, redisOfB := throughProxies(t, where)
-	env := []string{"CACHE_STRATEGY=" + strategy, "HOT_SHOPS=3"}
+	env := []string{setting, "HOT_SHOPS=3"}
 	a, b := startBinary(t, program, viaA, env...), startBinary(t, program, viaB, env...)
 	h, control := newHistory(a, b), direct(t, redis)
 
@@ -151,10 +161,22 @@ func underFaults(t *testing.T, program, strategy string, enough func(h *history,
 		func() { during(func() { b.Signal(syscall.SIGSTOP) }, func() { b.Signal(syscall.SIGCONT) }) },
 		func() { during(func() { redisOfB.cut.Store(true) }, func() { redisOfB.cut.Store(false) }) },
 		func() { during(func() { redis.Signal(syscall.SIGSTOP) }, func() { redis.Signal(syscall.SIGCONT) }) },
+		func() { Must(t, control.ClientKillByFilter(t.Context(), "TYPE", "pubsub").Err()) },
+		func() { // The invalidation connection stalls, while the others work.
+			resume := make(chan struct{})
+			during(func() {
+				redisOfB.on(func(chunk []byte, toServer bool) bool {
+					if !toServer && (bytes.Contains(chunk, []byte("__redis__:invalidate")) || bytes.Contains(chunk, []byte("pong"))) {
+						<-resume
+					}
+					return true
+				})
+			}, func() { close(resume) })
+		},
 		func() { Must(t, control.FlushAll(t.Context()).Err()) },
 		func() {
 			Eventually(t, 10*time.Second, "Redis has the marker and the quiet shop", func() bool {
-				return control.Exists(t.Context(), "shopreview:marker:{0}", "cache:shop:4").Val() == 2 || strategy == "none"
+				return control.Exists(t.Context(), "shopreview:marker:{0}", "cache:shop:6").Val() == 2 || setting == "CACHE_STRATEGY=none"
 			})
 			Must(t, control.Save(t.Context()).Err())
 			Eventually(t, 10*time.Second, "a write after the snapshot", func() bool { return h.write(a, quietShop, 0) })
@@ -179,9 +201,13 @@ func underFaults(t *testing.T, program, strategy string, enough func(h *history,
 }
 
 func TestNoStaleReadUnderFaults(t *testing.T) {
-	for _, strategy := range []string{"mutex", "logical", "passthrough", "none"} {
-		t.Run(strategy, func(t *testing.T) {
-			underFaults(t, binary(t), strategy, func(h *history, rounds int) bool {
+	for _, setting := range []string{
+		"CACHE_STRATEGY=mutex", "CACHE_STRATEGY=logical", "CACHE_STRATEGY=passthrough", "CACHE_STRATEGY=none",
+		"CACHE_WITHOUT=null,bloom,jitter,double-check", "CACHE_WITHOUT=local",
+	} {
+		t.Run(setting, func(t *testing.T) {
+			Need(t, "mysqld")
+			underFaults(t, binary(t), setting, func(h *history, rounds int) bool {
 				return rounds > 0 && h.reads.Load() >= *historyReads || rounds == 100
 			}).mustBeRight(t)
 		})
@@ -195,10 +221,13 @@ func TestHistoryFailsWithoutEachGuard(t *testing.T) {
 		"locking read":  {"service/cache/mutex.go", "rebuildRead = model.LockingRead", "rebuildRead = model.PlainRead"},
 		"token check":   {"service/cache/lock.go", `if redis.call("GET", lock) ~= token then return 0 end`, ""},
 		"writer's wait": {"service/cache/update.go", "WaitForCopies(committed)", "_ = committed"},
+		"PING rule":     {"internal/redisconn/invalidations.go", "pinged := v.answeredPing.get()", "pinged := time.Now()"},
+		"invalidation":  {"internal/redisconn/invalidations.go", "v.changedAt(key).set(time.Now())", "_ = key"},
+		"lists' window": {"service/cache/list.go", " || now.Sub(shared.started) >= Window", ""},
 		"run_id check":  {"internal/redisconn/restart.go", `info.Item("Server", "run_id")`, `""`},
 	} {
 		t.Run(guard, func(t *testing.T) {
-			h := underFaults(t, mutant(t, edit[0], edit[1], edit[2]), "mutex", func(h *history, rounds int) bool { return h.stale.Load() > 0 || rounds == 3 })
+			h := underFaults(t, mutant(t, edit[0], edit[1], edit[2]), "CACHE_STRATEGY=mutex", func(h *history, rounds int) bool { return h.stale.Load() > 0 || rounds == 3 })
 			t.Logf("%d of %d reads were stale", h.stale.Load(), h.reads.Load())
 			Equal(t, "stale reads were found", h.stale.Load() > 0, true)
 		})

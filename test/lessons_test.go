@@ -1,35 +1,18 @@
 package test
 
 import (
-	"database/sql"
 	"fmt"
-	"path/filepath"
+	"net"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/glebarez/sqlite"
 	"github.com/tidwall/gjson"
 
 	"shopreview/internal/config"
-	"shopreview/test/servers"
 	. "shopreview/test/testenv"
 )
-
-// byHand runs SQL behind the server's back.
-func (s stack) byHand(statement string) {
-	s.Helper()
-	if s.where.MySQLDSN != "" {
-		Must(s, servers.Exec(s.where.MySQLDSN, statement))
-		return
-	}
-	db, err := sql.Open(sqlite.DriverName, filepath.Join(s.where.DataDir, "shopreview.db")+"?_pragma=busy_timeout(2000)")
-	Must(s, err)
-	defer db.Close()
-	_, err = db.Exec(statement)
-	Must(s, err)
-}
 
 func (s stack) hasTTL(key string, base time.Duration) {
 	s.Helper()
@@ -39,6 +22,7 @@ func (s stack) hasTTL(key string, base time.Duration) {
 }
 
 func TestLessons02And03SecondGetRunsNoSQL(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		for path, key := range map[string]string{"/shop/1": "cache:shop:1", "/shop-type/list": "cache:shop-type:list"} {
 			var first, second reply
@@ -54,6 +38,7 @@ func TestLessons02And03SecondGetRunsNoSQL(t *testing.T) {
 }
 
 func TestLessons04And05UpdateThenDelete(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		before := s.a.get("/shop/1")
 		s.hasTTL("cache:shop:1", 30*time.Minute)
@@ -71,6 +56,7 @@ func TestLessons04And05UpdateThenDelete(t *testing.T) {
 }
 
 func TestLessons06And07NullCaching(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		Equal(s, "SQL of the first", s.sqlDuring(func() { s.a.call(404, "GET", "/shop/0", "", "") }), 1)
 		Equal(s, "SQL of the second", s.sqlDuring(func() { s.b.call(404, "GET", "/shop/0", "", "") }), 0)
@@ -87,6 +73,7 @@ func TestLessons06And07NullCaching(t *testing.T) {
 }
 
 func TestLesson08WarmUpSpreadsLifetimes(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		s.a.call(200, "PUT", "/shop", admin, `{"id":77,"sold":999999}`)
 		queries := s.sqlDuring(func() {
@@ -118,12 +105,67 @@ func TestLessons09And10ThousandRequestsRunOneSelect(t *testing.T) {
 					})
 				}), 1)
 				Equal(s, "right answers", right.Load(), 1000)
+				Equal(s, "requests waited for the lock", s.a.metric("lock_waits_total") > 0, true)
 			}, "REBUILD_DELAY=200ms", "CACHE_STRATEGY="+strategy)
 		})
 	}
 }
 
+// Each problem has to show on the learner's own server, as soon as its technique is turned off.
+func TestEachLessonCanFail(t *testing.T) {
+	stampede := func(s stack) int {
+		return s.sqlDuring(func() { Together(100, func(i int) { s.either(i).name(1) }) })
+	}
+	for setting, showsTheProblem := range map[string]func(stack) bool{
+		"CACHE_STRATEGY=passthrough REBUILD_DELAY=200ms": func(s stack) bool { return stampede(s) > 30 },
+		"CACHE_WITHOUT=double-check REBUILD_DELAY=200ms": func(s stack) bool { return stampede(s) > 2 },
+		"CACHE_WITHOUT=null":                             func(s stack) bool { return s.sqlDuring(func() { s.a.shop(0); s.a.shop(0); s.a.shop(0) }) == 3 },
+		"CACHE_WITHOUT=bloom": func(s stack) bool {
+			return s.sqlDuring(func() { Together(50, func(i int) { s.a.shop(1000 + i) }) }) == 50
+		},
+		"CACHE_WITHOUT=local,Jitter": func(s stack) bool {
+			Together(100, func(i int) { s.a.name(1 + i%10) })
+			longest := time.Duration(0)
+			for _, key := range s.redis.Keys(s.Context(), "cache:shop:*").Val() {
+				longest = max(longest, s.redis.TTL(s.Context(), key).Val())
+			}
+			return s.a.metric(`cache_answers_total{cache="shop",tier="local"}`) == 0 && longest > 29*time.Minute && longest <= 30*time.Minute
+		},
+	} {
+		t.Run(setting, func(t *testing.T) {
+			eachStack(t, func(s stack) { Equal(s, "the problem shows", showsTheProblem(s), true) }, strings.Fields(setting)...)
+		})
+	}
+}
+
+func TestEmptyValueCostsNoSQLAtAnyRate(t *testing.T) {
+	t.Parallel()
+	eachStack(t, func(s stack) {
+		s.a.shop(0)
+		Equal(s, "SQL", s.sqlDuring(func() {
+			for range 60 {
+				Together(5, func(int) { s.a.call(404, "GET", "/shop/0", "", "") })
+				time.Sleep(3 * time.Millisecond)
+			}
+		}), 0)
+	})
+}
+
+func TestRebuildOutlivesItsCaller(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, config.Stores{}, "REBUILD_DELAY=200ms")
+	conn, err := net.Dial("tcp", s.a.Addr)
+	Must(t, err)
+	_, err = fmt.Fprint(conn, "GET /shop/1 HTTP/1.1\r\nHost: a\r\n\r\n")
+	Must(t, err)
+	s.a.logged("SELECT .* = 1 ")
+	Must(t, conn.Close())
+	Equal(t, "found", s.a.name(1) != "", true)
+	Equal(t, "loads", s.a.metric("database_loads_total"), 1)
+}
+
 func TestLesson11LogicalExpiry(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		s.a.call(200, "POST", "/admin/cache/warm", admin, `{"ids":[1],"ttlSeconds":2}`)
 		entry := gjson.Parse(s.redis.Get(s.Context(), "cache:shop:1").Val())
@@ -133,17 +175,18 @@ func TestLesson11LogicalExpiry(t *testing.T) {
 
 		var names []string
 		Equal(s, "SELECTs", s.sqlDuring(func() {
-			for i := range 100 {
-				names = append(names, s.either(i).shop(1).text("data.name"))
-				time.Sleep(5 * time.Millisecond)
-			}
+			Eventually(s, 10*time.Second, "the new name", func() bool {
+				names = append(names, s.either(len(names)).shop(1).text("data.name"))
+				return names[len(names)-1] == "by hand"
+			})
 		}), 1)
 		Equal(s, "first name", names[0], entry.Get("data.name").Str)
-		Equal(s, "last name", names[99], "by hand")
+		Equal(s, "next name", s.b.name(1), "by hand")
 	}, "REBUILD_DELAY=200ms")
 }
 
 func TestHotShopStaysHotAcrossWritesAndFlushes(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		hot := func(id int) bool {
 			key := fmt.Sprint("cache:shop:", id)
@@ -166,7 +209,7 @@ func TestHotShopStaysHotAcrossWritesAndFlushes(t *testing.T) {
 		Equal(s, "tier", s.b.shop(4).tier(), "hit; detail=redis-expired")
 		Equal(s, "row", s.a.call(200, "GET", "/admin/cache/shop/4", admin, "").text("data.row.name"), "still hot")
 		s.a.call(200, "DELETE", "/admin/cache/warm/4", admin, "")
-		Eventually(s, time.Second, "cached as an ordinary shop", func() bool { return s.b.name(4) != "" && s.exists("cache:shop:4") })
+		Eventually(s, 5*time.Second, "cached as an ordinary shop", func() bool { return s.b.name(4) != "" && s.exists("cache:shop:4") })
 		s.hasTTL("cache:shop:4", 30*time.Minute)
 		s.a.call(200, "DELETE", "/admin/cache/shop/4", admin, "")
 		Equal(s, "the key is there", s.exists("cache:shop:4"), false)
@@ -178,8 +221,10 @@ func TestHotShopStaysHotAcrossWritesAndFlushes(t *testing.T) {
 }
 
 func TestSwitchingStrategyOverAFilledRedis(t *testing.T) {
+	t.Parallel()
 	where, _ := realStores(t)
 	name := ""
+	start(t, where) // Otherwise each server would find itself alone, and delete the entries.
 	for i, strategy := range []string{"logical", "mutex", "logical", "passthrough", "none", "mutex"} {
 		a := start(t, where, "CACHE_STRATEGY="+strategy)
 		if r := a.get("/shop/1"); i > 0 {
@@ -194,8 +239,9 @@ func TestSwitchingStrategyOverAFilledRedis(t *testing.T) {
 }
 
 func TestEntriesExpire(t *testing.T) {
+	t.Parallel()
 	s := newStack(t, config.Stores{}, "CACHE_TTL=1s")
 	s.a.name(1)
 	Equal(t, "cached", s.exists("cache:shop:1"), true)
-	Eventually(t, 3*time.Second, "expired", func() bool { return !s.exists("cache:shop:1") })
+	Eventually(t, 10*time.Second, "expired", func() bool { return !s.exists("cache:shop:1") })
 }

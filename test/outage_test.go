@@ -13,24 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"shopreview/service/cache"
 	. "shopreview/test/testenv"
 )
-
-// within checks one of the promised deadlines.
-func (r reply) within(t *testing.T, limit time.Duration, status int) reply {
-	t.Helper()
-	if r.status != status || r.took > limit || status == 503 && r.header.Get("Retry-After") == "" {
-		t.Errorf("got %d in %v, want %d within %v: %.200s", r.status, r.took, status, limit, r.body)
-	}
-	return r
-}
-
-func (a app) recovers() {
-	a.t.Helper()
-	Eventually(a.t, 5*time.Second, "writes and the cache work again", func() bool {
-		return a.tryRename(9, "recovered").status == 200 && strings.Contains(a.shop(9).tier(), "stored")
-	})
-}
 
 func TestRedisOutage(t *testing.T) {
 	for _, fault := range []string{"refused", "frozen", "down at start"} {
@@ -74,19 +59,24 @@ func TestRedisOutage(t *testing.T) {
 	}
 }
 
-func TestSlowRedisStillAnswersInTime(t *testing.T) {
-	where, _ := realStores(t)
-	where, _, redis := throughProxies(t, where)
-	a := start(t, where, "HOT_SHOPS=2")
-	token := a.login(phone)
-	redis.on(func(_ []byte, toServer bool) bool {
-		if toServer {
-			time.Sleep(150 * time.Millisecond) // just under the timeout
+func TestRedisThatIsFarAway(t *testing.T) {
+	for options, distance := range map[string]time.Duration{"": 150 * time.Millisecond, "?read_timeout=1s": 220 * time.Millisecond} {
+		where, _ := realStores(t)
+		where, _, redis := throughProxies(t, where)
+		redis.on(func(_ []byte, toServer bool) bool {
+			if toServer {
+				time.Sleep(distance)
+			}
+			return true
+		})
+		a := start(t, where, "HOT_SHOPS=2", "REDIS_URL="+where.RedisURL+"/1"+options)
+		Equal(t, "a hot shop's tier", a.shop(2).tier(), "hit; detail=redis")
+		a.recovers()
+		if options == "" {
+			a.send("GET", "/blog/hot", a.login(phone), "").within(t, 2*time.Second, 200)
+			a.shop(1).within(t, 2*time.Second, 200)
 		}
-		return true
-	})
-	a.send("GET", "/blog/hot", token, "").within(t, 2*time.Second, 200)
-	a.shop(1).within(t, 2*time.Second, 200)
+	}
 }
 
 func TestWarmUpGoesAroundALockedRow(t *testing.T) {
@@ -131,6 +121,7 @@ func TestMySQLOutage(t *testing.T) {
 				}
 			})
 			a.send("GET", "/readyz", "", "").within(t, 2*time.Second, 503)
+			cache.WaitForCopies(time.Now())
 			Equal(t, "the hot key's tier", a.shop(2).tier(), "hit; detail=redis-expired")
 
 			mysql.cut.Store(false)
@@ -154,7 +145,7 @@ func TestFloodOfSearchesStarvesNothing(t *testing.T) {
 	var cutOff atomic.Int64
 	Together(120, func(i int) {
 		if i < 100 {
-			if a.send("GET", "/shop/of/name?name=x", "", "").within(t, 2*time.Second, 503).text("code") == "search_cut_off" {
+			if a.send("GET", fmt.Sprint("/shop/of/name?name=x", i), "", "").within(t, 2*time.Second, 503).text("code") == "search_cut_off" {
 				cutOff.Add(1)
 			}
 			return
@@ -172,6 +163,7 @@ func TestFloodOfAbsentIDs(t *testing.T) {
 	eachStack(t, func(s stack) {
 		const workers, each = 20, 2000
 		var wrong atomic.Int64
+		began := time.Now()
 		Together(workers, func(w int) {
 			random := rand.New(rand.NewPCG(4, uint64(w)))
 			for i := range each {
@@ -190,8 +182,9 @@ func TestFloodOfAbsentIDs(t *testing.T) {
 			lookups += s.a.metric(`database_loads_total{cache="shop"}`)
 		}
 		s.Logf("%d row lookups in a flood of %d", lookups, workers*each)
-		Equal(s, "under 0.2% are row lookups", lookups < workers*each/500, true)
-		Equal(s, "Redis stays small", s.redis.DBSize(s.Context()).Val() < 100, true)
+		allowed := 2*10*(int(time.Since(began).Seconds())+2) + workers*each/1000 // each server's exceptions, and the false positives
+		Equal(s, "the filter stops the rest", lookups < allowed, true)
+		Equal(s, "Redis stays small", int(s.redis.DBSize(s.Context()).Val()) < allowed+30, true)
 		Equal(s, "rejections are counted", s.a.metric("bloom_rejections_total") > workers*each/3, true)
 		Equal(s, "the log stays small", strings.Count(s.a.Output(), " HTTP ") < workers*each/10, true)
 	})

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
@@ -16,11 +17,13 @@ import (
 )
 
 func TestBadInputNamesTheFieldAndChangesNothing(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		before := s.a.get("/shop/1").body
 		for body, field := range map[string]string{
 			``: "body", `null`: "body", `[1]`: "body", `{"id":1,`: "body", `{"id":1,"name":"x"} {}`: "body", "{\"id\":1,\"name\":\"\xd0\xc2\"}": "body",
-			`{"name":"x"}`: "id", `{"id":-1}`: "id", `{"id":"1"}`: "id", `{"id":9223372036854775808}`: "id",
+			`{"name":"x"}`: "id", `{"id":-1}`: "id", `{"id":"one"}`: "id", `{"id":1,"sold":""}`: "sold", `{"id":1,"x":"NaN"}`: "x",
+			"{\"id\":1}\n\n> {% client.log(1) %}": "body", `{"id":9223372036854775808}`: "id",
 			`{"id":1,"title":"x"}`: "title", `{"id":1,"name":" "}`: "name", `{"id":1,"name":7}`: "name", `{"id":1,"name":"a\u0000b"}`: "name",
 			`{"id":1,"name":"` + strings.Repeat("长", 129) + `"}`: "name", `{"id":1,"address":"a\nb"}`: "address",
 			`{"id":1,"name":"x","typeId":99}`: "typeId", `{"id":1,"x":-1}`: "x", `{"id":1,"y":91}`: "y", `{"id":1,"x":1e999}`: "x",
@@ -53,6 +56,7 @@ func TestBadInputNamesTheFieldAndChangesNothing(t *testing.T) {
 }
 
 func TestPartialUpdate(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		before := s.a.get("/shop/1")
 		s.a.call(200, "PUT", "/shop", "Bearer "+admin, `{"id":1,"name":null,"sold":0,"area":"","x":0}`)
@@ -60,6 +64,9 @@ func TestPartialUpdate(t *testing.T) {
 		after := s.b.get("/shop/1")
 		Equal(s, "written", after.get("[data.sold,data.area,data.x]").Raw, `[0,"",0]`)
 		Equal(s, "kept", after.get("[data.name,data.score,data.y]").Raw, before.get("[data.name,data.score,data.y]").Raw)
+
+		s.a.call(200, "PUT", "/shop", admin, `{"id":"1","avgPrice":"80","sold":80.0,"score":" ４５ ","y":"30.5"}`)
+		Equal(s, "numbers as people type them", s.b.get("/shop/1").get("[data.avgPrice,data.sold,data.score,data.y]").Raw, `[80,80,45,30.5]`)
 
 		s.a.call(200, "PUT", "/shop", admin, before.get("data").Raw)
 		Equal(s, "sent back as read", s.b.get("/shop/1").text("data.sold"), before.text("data.sold"))
@@ -70,12 +77,12 @@ func TestPartialUpdate(t *testing.T) {
 }
 
 func TestTextStaysText(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`{"id":1,"name":"记事本"}`)
 		for body, name := range map[string]string{
 			"\ufeff{\r\n\"id\": 1,\r\n\"name\": \" 🍜 面馆\u3000\"\r\n}\r\n": "🍜 面馆", utf16: "记事本",
-			`{"id":1,"name":"'; DROP TABLE tb_shop; -- ? \\ <b>"}`:    `'; DROP TABLE tb_shop; -- ? \ <b>`,
-			"{\"id\":1,\"name\":\"script\"}\n\n> {% client.log(1) %}": "script",
+			`{"id":1,"name":"'; DROP TABLE tb_shop; -- ? \\ <b>"}`: `'; DROP TABLE tb_shop; -- ? \ <b>`,
 		} {
 			s.a.call(200, "PUT", "/shop", admin, body)
 			Equal(s, "name", s.b.name(1), name)
@@ -105,6 +112,7 @@ func metres(shop gjson.Result, x, y float64) float64 {
 }
 
 func TestListsAgreeWithASortInGo(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		Equal(s, "types", s.a.get("/shop-type/list").get("data.#.sort").Raw, "[1,2,3,4,5,6,7,8,9,10]")
 		Equal(s, "a page", len(s.a.get("/shop/of/type?typeId=10&sortBy=&x=&y=").get("data").Array()), 5)
@@ -136,17 +144,19 @@ func TestListsAgreeWithASortInGo(t *testing.T) {
 				}
 			}
 		}
-		Equal(s, "vouchers", s.a.get("/voucher/list/1").get("data.#.payValue").Raw, "[5200]")
+		Equal(s, "vouchers", s.a.get("/voucher/list/1").get("data.0.shopId").Raw, "1")
 		s.byHand("UPDATE tb_voucher SET status = 2")
-		Equal(s, "withdrawn vouchers", s.a.get("/voucher/list/1").get("data").Raw, "[]")
+		Eventually(s, time.Second, "the vouchers are withdrawn", func() bool { return s.a.get("/voucher/list/1").get("data").Raw == "[]" })
 	})
 }
 
 func TestBrowserRevalidates(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		first := s.a.get("/shop/1")
 		etag := first.header.Get("ETag")
 		Equal(s, "Cache-Control", first.header.Get("Cache-Control"), "no-cache")
+		Equal(s, "Cache-Control with a token", s.a.call(200, "GET", "/user/me", s.a.login(phone), "").header.Get("Cache-Control"), "no-store")
 		Equal(s, "HEAD", s.b.send("HEAD", "/shop/1", "", "").header.Get("ETag"), etag)
 		same := s.b.send("GET", "/shop/1", "", "", "If-None-Match", `"other", W/`+etag)
 		Equal(s, "unchanged", fmt.Sprint(same.status, same.body), "304")

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"fmt"
 	"net"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -26,27 +28,32 @@ func refuses(t *testing.T, hint string, env ...string) {
 }
 
 func TestBadSettingGetsOneLine(t *testing.T) {
+	t.Parallel()
 	busy, err := net.Listen("tcp", "127.0.0.1:0")
 	Must(t, err)
 	defer busy.Close()
 	for setting, hint := range map[string]string{
 		"CACHE_STRATEGY=fast": "CACHE_STRATEGY must be mutex", "HOT_SHOPS=a": "HOT_SHOPS", "REBUILD_DELAY=200": "REBUILD_DELAY", "REBUILD_DELAY=5s": "REBUILD_DELAY",
 		"CACHE_TTL=0s": "CACHE_TTL", "ADMIN_TOKEN=a b": "ADMIN_TOKEN", "WEB_DIR=/nowhere": "WEB_DIR", "DATA_DIR=/dev/null/x": "DATA_DIR",
-		"HTTP_ADDR=" + busy.Addr().String(): "HTTP_ADDR", "HTTP_ADDR=8081": "HTTP_ADDR", "REDIS_URL=http://:s3cret@x": "REDIS_URL",
+		"HTTP_ADDR=" + busy.Addr().String(): "HTTP_ADDR", "HTTP_ADDR=8081": "HTTP_ADDR", "HTTP_ADDR=http://localhost:8081": "no http://",
+		"CACHE_WITHOUT=null,mutex": "CACHE_WITHOUT must be null, bloom", "REDIS_URL=http://:s3cret@x": "REDIS_URL",
 		"MYSQL_DSN=root:s3cret@tcp(127.0.0.1:1)/db": "needs REDIS_URL",
 	} {
 		refuses(t, hint, settings(t, config.Stores{}, setting)...)
 	}
 	nobody := servers.FreeAddr()
-	refuses(t, "MYSQL_DSN must look like", settings(t, config.Stores{MySQLDSN: "mysql://root:s3cret@localhost/db", RedisURL: nobody})...)
+	refuses(t, "MYSQL_DSN must look like", settings(t, config.Stores{MySQLDSN: "root:s3cret@" + nobody, RedisURL: nobody})...)
 	refuses(t, "start it", settings(t, config.Stores{MySQLDSN: "root:s3cret@tcp(" + nobody + ")/db", RedisURL: nobody})...)
 }
 
 func TestWrongStoreGetsOneLine(t *testing.T) {
+	t.Parallel()
 	where, _ := realStores(t)
 	refuses(t, "check the user, password", settings(t, where, "MYSQL_DSN="+strings.Replace(where.MySQLDSN, "root", "root:s3cret", 1))...)
 	refuses(t, "CREATE DATABASE", settings(t, where, "MYSQL_DSN="+where.MySQLDSN+"x")...)
-	locked := StartRedis(t, "--requirepass", "right")
+	refuses(t, "does not know", settings(t, where, "MYSQL_DSN="+where.MySQLDSN+"?no_such=1")...)
+	refuses(t, "replica", settings(t, where, "REDIS_URL="+StartRedis(t, "--replicaof", "127.0.0.1", servers.Port(servers.FreeAddr())).Addr)...)
+	locked := StartRedis(t, "--requirepass", "r#i/g@ht")
 	refuses(t, "password", settings(t, where, "REDIS_URL=redis://:s3cret@"+locked.Addr)...)
 	refuses(t, "password", settings(t, where, "REDIS_URL="+locked.Addr)...)
 	refuses(t, "Cluster", settings(t, where, "REDIS_URL="+StartRedis(t, "--cluster-enabled", "yes").Addr)...)
@@ -60,7 +67,8 @@ func TestWrongStoreGetsOneLine(t *testing.T) {
 	})
 	refuses(t, "MySQL 8 or later", settings(t, old)...)
 
-	right := start(t, where, "REDIS_URL=redis://:right@"+locked.Addr+"/3")
+	right := start(t, where, `REDIS_URL="redis://:r#i/g@ht@`+locked.Addr+`/3"`, "CACHE_STRATEGY=Mutex",
+		"MYSQL_DSN="+where.MySQLDSN+"?useSSL=false&serverTimezone=UTC&loc=Asia/Shanghai")
 	token := right.login(phone)
 	right.Kill()
 	refuses(t, "password", settings(t, where, "REDIS_URL=redis://:s3cret@"+locked.Addr+"/3")...)
@@ -68,7 +76,8 @@ func TestWrongStoreGetsOneLine(t *testing.T) {
 	right.call(200, "GET", "/user/me", token, "") // the mistake logged nobody out
 }
 
-func TestDatabaseIsNotSharedWithoutItsRedis(t *testing.T) {
+func TestOneDatabaseHasOneRedisAtATime(t *testing.T) {
+	t.Parallel()
 	Each(t, func(t *testing.T, where config.Stores) {
 		first := start(t, where)
 		if where.MySQLDSN == "" {
@@ -76,9 +85,8 @@ func TestDatabaseIsNotSharedWithoutItsRedis(t *testing.T) {
 			return
 		}
 		other := config.Stores{MySQLDSN: where.MySQLDSN, RedisURL: StartRedis(t).Addr}
-		refuses(t, "same REDIS_URL", settings(t, other)...)
 
-		// One after the other is allowed, and the first Redis must not bring back what it held.
+		// One Redis after the other is allowed, and the first Redis must not bring back what it held.
 		first.name(1)
 		first.Kill()
 		second := start(t, other)
@@ -88,22 +96,34 @@ func TestDatabaseIsNotSharedWithoutItsRedis(t *testing.T) {
 	})
 }
 
-func TestOtherRedisThatWasDownAtStartIsNotUsed(t *testing.T) {
+func TestRedisThatWasDownAtStartIsCheckedBeforeUse(t *testing.T) {
+	t.Parallel()
 	where, _ := realStores(t)
-	a, other := start(t, where), StartRedis(t)
-	other.Kill()
-	b := start(t, where, "REDIS_URL="+other.Addr)
-	Must(t, other.Restart())
-	time.Sleep(3 * time.Second)
-	b.name(1)
-	a.rename(1, "new")
-	Equal(t, "name", b.name(1), "new")
-	b.logged("not using Redis: .*same REDIS_URL")
+	a := start(t, where)
+	a.rename(1, "of the first database")
+	a.name(1)
+	link := newProxy(t, strings.TrimPrefix(where.RedisURL, "redis://"))
+	link.cut.Store(true)
+	b := start(t, config.Stores{MySQLDSN: NewDatabase(t), RedisURL: link.addr})
+	own := b.name(1)
+	link.cut.Store(false)
+	b.logged("not using Redis: .*different database")
+	Equal(t, "name", b.name(1), own)
 	a.Kill()
-	Eventually(t, 10*time.Second, "the one that is left takes over", func() bool { return b.tryRename(1, "b").status == 200 })
+	Eventually(t, 10*time.Second, "the one that is left takes over", func() bool { return b.tryRename(2, "b").status == 200 })
+	Equal(t, "name", b.name(1), own)
+}
+
+func TestFolderNamesAsPeopleHaveThem(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "我的 data #1 100%?")
+	start(t, config.Stores{DataDir: `"` + dir + `"`}).name(1)
+	_, err := os.Stat(filepath.Join(dir, "shopreview.db"))
+	Must(t, err)
 }
 
 func TestChangedDatabaseDoesNotInheritEntries(t *testing.T) {
+	t.Parallel()
 	where, _ := realStores(t)
 	s := newStack(t, where)
 	s.a.rename(1, "of the first database")
@@ -121,6 +141,7 @@ func TestChangedDatabaseDoesNotInheritEntries(t *testing.T) {
 }
 
 func TestReplicasStartTogetherAndShareAToken(t *testing.T) {
+	t.Parallel()
 	where, _ := realStores(t)
 	program, env := binary(t), settings(t, where, "ADMIN_TOKEN=", "HOT_SHOPS=2")
 	replicas, failures := make([]*servers.Process, 4), make([]error, 4)
@@ -136,6 +157,7 @@ func TestReplicasStartTogetherAndShareAToken(t *testing.T) {
 }
 
 func TestRestartKeepsDataAndFinishesRequests(t *testing.T) {
+	t.Parallel()
 	Each(t, func(t *testing.T, where config.Stores) {
 		a := start(t, where, "ADMIN_TOKEN=", "REBUILD_DELAY=500ms", "HOT_SHOPS=2")
 		token := a.logged(`/lab#token=(\w+)`)
@@ -155,6 +177,7 @@ func TestRestartKeepsDataAndFinishesRequests(t *testing.T) {
 }
 
 func TestSeedCommand(t *testing.T) {
+	t.Parallel()
 	Each(t, func(t *testing.T, where config.Stores) {
 		if where.MySQLDSN != "" {
 			start(t, where).call(404, "GET", "/shop/2500", "", "")

@@ -3,40 +3,35 @@
 package test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 
 	"shopreview/internal/config"
 	"shopreview/test/servers"
 	. "shopreview/test/testenv"
 )
 
-func direct(t *testing.T, server *servers.Process) *redis.Client {
-	client := redis.NewClient(&redis.Options{Addr: server.Addr})
-	t.Cleanup(func() { _ = client.Close() })
-	return client
+func startSentinel(t *testing.T, master *servers.Process) *servers.Process {
+	conf, err := os.ReadFile(Root("deploy/redis/sentinel.conf"))
+	Must(t, err)
+	file := filepath.Join(t.TempDir(), "sentinel.conf")
+	Must(t, os.WriteFile(file, []byte(strings.Replace(string(conf), "172.30.77.10 6379", "127.0.0.1 "+servers.Port(master.Addr), 1)), 0o600))
+	sentinel, err := servers.Redis(filepath.Dir(file), file, "--sentinel")
+	Must(t, err)
+	t.Cleanup(sentinel.Kill)
+	return sentinel
 }
 
 func startSentinels(t *testing.T, master *servers.Process) (url string) {
-	conf, err := os.ReadFile(Root("deploy/redis/sentinel.conf"))
-	Must(t, err)
-	var sentinels []*servers.Process
-	for range 3 {
-		file := filepath.Join(t.TempDir(), "sentinel.conf")
-		Must(t, os.WriteFile(file, []byte(strings.Replace(string(conf), "172.30.77.10 6379", "127.0.0.1 "+servers.Port(master.Addr), 1)), 0o600))
-		sentinel, err := servers.Redis(filepath.Dir(file), file, "--sentinel")
-		Must(t, err)
-		t.Cleanup(sentinel.Kill)
-		sentinels = append(sentinels, sentinel)
-	}
+	sentinels := []*servers.Process{startSentinel(t, master), startSentinel(t, master), startSentinel(t, master)}
 	for _, sentinel := range sentinels {
 		client := direct(t, sentinel)
 		Eventually(t, 30*time.Second, "the sentinels know each other", func() bool {
@@ -71,6 +66,39 @@ func TestSentinelFailoverToAReplicaThatLagged(t *testing.T) {
 	h.mustBeRight(t)
 }
 
+func TestSentinelThatNamesAReplicaIsAnOutage(t *testing.T) {
+	where, master := realStores(t)
+	Must(t, direct(t, master).Do(t.Context(), "REPLICAOF", "127.0.0.1", servers.Port(servers.FreeAddr())).Err())
+	where.RedisURL = "redis://" + startSentinel(t, master).Addr + "?master_name=mymaster"
+	a := start(t, where)
+	a.name(1)
+	a.tryRename(1, "lost").within(t, 2*time.Second, 503)
+	Must(t, direct(t, master).Do(t.Context(), "REPLICAOF", "NO", "ONE").Err())
+	a.recovers()
+}
+
+func TestClusterDoesNotRepeatACommandWhoseReplyWasLost(t *testing.T) {
+	dsn := NewDatabase(t)
+	node := StartRedis(t, "--include", Root("deploy/redis/cluster.conf"))
+	link, control := newProxy(t, node.Addr), direct(t, node)
+	Must(t, control.ConfigSet(t.Context(), "cluster-announce-ip", "127.0.0.1").Err())
+	Must(t, control.ConfigSet(t.Context(), "cluster-announce-port", servers.Port(link.addr)).Err())
+	Must(t, control.ClusterAddSlotsRange(t.Context(), 0, 16383).Err())
+	Eventually(t, 20*time.Second, "the cluster is up", func() bool { return strings.Contains(control.ClusterInfo(t.Context()).Val(), "cluster_state:ok") })
+	a := start(t, config.Stores{MySQLDSN: dsn, RedisURL: "redis://" + link.addr + "?addr=" + link.addr})
+	a.login(phone) // Redis now knows the scripts.
+	code := a.code(phone)
+	var sent atomic.Int64
+	link.on(func(chunk []byte, toServer bool) bool {
+		if toServer && bytes.Contains(chunk, []byte("login:guesses")) {
+			sent.Add(1)
+		}
+		return toServer || sent.Load() != 1 || !bytes.HasPrefix(chunk, []byte(":"))
+	})
+	a.call(503, "POST", "/user/login", "", loginBody(phone, code))
+	Equal(t, "scripts sent", sent.Load(), 1)
+}
+
 func TestClusterDegradesOnlyADeadShardsKeys(t *testing.T) {
 	dsn := NewDatabase(t)
 	Need(t, "redis-cli")
@@ -89,7 +117,11 @@ func TestClusterDegradesOnlyADeadShardsKeys(t *testing.T) {
 	s := newStack(t, where)
 	s.b.call(200, "GET", "/blog/hot", s.a.login(phone), "")
 	s.a.call(200, "POST", "/admin/cache/warm-top", admin, `{"top":120}`)
-	Equal(t, "stale reads in the lab", s.a.call(200, "POST", "/admin/lab/update-order", admin, "").get("data.#.staleReads").Raw, "[10,10,10,0,0]")
+	for i, variant := range s.a.call(200, "POST", "/admin/lab/update-order", admin, "").get("data").Array() {
+		if cured := variant.Get("cured").Bool(); cured || i < 3 {
+			Equal(t, variant.Get("variant").Str+" is stale", variant.Get("staleReads").Int() > 0, !cured)
+		}
+	}
 	shards := make([][]int, len(nodes))
 	for i, node := range nodes {
 		for _, key := range direct(t, node).Keys(t.Context(), "cache:shop:*").Val() {

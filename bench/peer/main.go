@@ -1,5 +1,5 @@
-// Command peer is what shopreview is measured against: a minimal Gin handler for GET /shop/:id,
-// with no logging and no metrics. PEER chooses its cache.
+// Command peer is what shopreview is measured against: minimal Gin handlers, with no logging and no metrics.
+// PEER chooses the design.
 package main
 
 import (
@@ -27,7 +27,7 @@ import (
 	"shopreview/model"
 )
 
-const lifetime, nullLifetime = 30 * time.Minute, 2 * time.Minute
+const ttl, nullTTL = 30 * time.Minute, 2 * time.Minute
 
 // lookup fails with gorm.ErrRecordNotFound if there is no such shop.
 type lookup func(ctx context.Context, id string, into *model.Shop) error
@@ -40,7 +40,10 @@ type envelope struct {
 
 func main() {
 	debug.SetGCPercent(400) // as shopreview does
-	query := database(os.Getenv("MYSQL_DSN"))
+	db := database(os.Getenv("MYSQL_DSN"))
+	query := func(ctx context.Context, id string, into *model.Shop) error {
+		return db.WithContext(ctx).Table("tb_shop").Where("id = ?", id).Take(into).Error
+	}
 	addr := os.Getenv("REDIS_ADDR")
 	rdb := redis.NewClient(&redis.Options{Addr: addr, PoolSize: 128, Protocol: 2})
 
@@ -50,10 +53,12 @@ func main() {
 	switch os.Getenv("PEER") {
 	case "bare Gin":
 		router.GET("/shop/:id", constant(query))
-	case "bare Gin + GET":
-		router.GET("/shop/:id", passThrough(rdb, query))
+	case "client-side cache":
+		router.GET("/shop/:id", clientSideCache(addr, query))
 	case "the course's design":
 		router.GET("/shop/:id", serve(course(rdb, query)))
+		courseLists(router, db)
+		courseSale(router, db, rdb)
 	case "go-zero":
 		router.GET("/shop/:id", serve(goZero(addr, query)))
 	case "go-redis/cache":
@@ -62,7 +67,7 @@ func main() {
 	log.Fatal(router.Run(os.Getenv("HTTP_ADDR")))
 }
 
-func database(dsn string) lookup {
+func database(dsn string) *gorm.DB {
 	db, err := gorm.Open(mysql.Open(dsn+"?parseTime=true&interpolateParams=true"), &gorm.Config{Logger: logger.Discard})
 	if err != nil {
 		log.Fatal(err)
@@ -70,9 +75,7 @@ func database(dsn string) lookup {
 	pool, _ := db.DB()
 	pool.SetMaxOpenConns(28)
 	pool.SetMaxIdleConns(28)
-	return func(ctx context.Context, id string, into *model.Shop) error {
-		return db.WithContext(ctx).Table("tb_shop").Where("id = ?", id).Take(into).Error
-	}
+	return db
 }
 
 func serve(get lookup) gin.HandlerFunc {
@@ -99,16 +102,12 @@ func constant(query lookup) gin.HandlerFunc {
 	return func(c *gin.Context) { c.Data(http.StatusOK, "application/json; charset=utf-8", body) }
 }
 
-// passThrough is the limit for a design that asks Redis on every request: an auto-pipelined GET whose
-// bytes go out unchecked, with no extra header. A miss takes the course's way.
-func passThrough(rdb *redis.Client, query lookup) gin.HandlerFunc {
-	pipelined, err := rdb.AutoPipelineWithOptions(&redis.AutoPipelineOptions{MaxBatchSize: 24, MaxConcurrentBatches: 4, Unordered: true})
-	if err != nil {
-		log.Fatal(err)
-	}
+// clientSideCache is go-redis's own local tier, with room for every shop. The bytes go out unchecked. A miss takes the course's way.
+func clientSideCache(addr string, query lookup) gin.HandlerFunc {
+	rdb := redis.NewClient(&redis.Options{Addr: addr, PoolSize: 128, Protocol: 3, ClientSideCacheConfig: &redis.ClientSideCacheConfig{MaxEntries: 400_000}})
 	onMiss := serve(course(rdb, query))
 	return func(c *gin.Context) {
-		if value := pipelined.Get(context.Background(), "cache:shop:"+c.Param("id")).Val(); value != "" {
+		if value := rdb.Get(context.Background(), "cache:shop:"+c.Param("id")).Val(); value != "" {
 			c.Data(http.StatusOK, "application/json; charset=utf-8", []byte(`{"success":true,"data":`+value+`}`))
 		} else {
 			onMiss(c)
@@ -130,10 +129,10 @@ func course(rdb *redis.Client, query lookup) lookup {
 		}
 		err := query(ctx, id, into)
 		if errors.Is(err, gorm.ErrRecordNotFound) {
-			rdb.Set(ctx, key, "", nullLifetime)
+			rdb.Set(ctx, key, "", nullTTL)
 		} else if err == nil {
 			value, _ := json.Marshal(into)
-			rdb.Set(ctx, key, value, lifetime)
+			rdb.Set(ctx, key, value, ttl)
 		}
 		return err
 	}
@@ -144,21 +143,21 @@ func goZero(addr string, query lookup) lookup {
 	stat.DisableLog()
 	node := zerocache.NewNode(zeroredis.MustNewRedis(zeroredis.RedisConf{Host: addr, Type: zeroredis.NodeType}),
 		syncx.NewSingleFlight(), zerocache.NewStat("shop"), gorm.ErrRecordNotFound,
-		zerocache.WithExpiry(lifetime), zerocache.WithNotFoundExpiry(nullLifetime))
+		zerocache.WithExpiry(ttl), zerocache.WithNotFoundExpiry(nullTTL))
 	return func(ctx context.Context, id string, into *model.Shop) error {
 		return node.TakeCtx(ctx, into, "cache:shop:"+id, func(any) error { return query(ctx, id, into) })
 	}
 }
 
-// goRedisCache has a local tier with room for 100,000 shops, for a minute. It caches an absent shop as the zero one.
+// goRedisCache has a local tier with room for every shop, which keeps each for as long as Redis does. It caches an absent shop as the zero one.
 func goRedisCache(rdb *redis.Client, query lookup) lookup {
-	tiers := rediscache.New(&rediscache.Options{Redis: rdb, LocalCache: rediscache.NewTinyLFU(100_000, time.Minute)})
+	tiers := rediscache.New(&rediscache.Options{Redis: rdb, LocalCache: rediscache.NewTinyLFU(200_000, ttl)})
 	return func(ctx context.Context, id string, into *model.Shop) error {
-		err := tiers.Once(&rediscache.Item{Ctx: ctx, Key: "cache:shop:" + id, Value: into, TTL: lifetime, Do: func(item *rediscache.Item) (any, error) {
+		err := tiers.Once(&rediscache.Item{Ctx: ctx, Key: "cache:shop:" + id, Value: into, TTL: ttl, Do: func(item *rediscache.Item) (any, error) {
 			var shop model.Shop
 			err := query(ctx, id, &shop)
 			if errors.Is(err, gorm.ErrRecordNotFound) {
-				item.TTL, err = nullLifetime, nil
+				item.TTL, err = nullTTL, nil
 			}
 			return &shop, err
 		}})

@@ -83,7 +83,7 @@ func Nginx(dir, conf string, replicas ...string) (*Process, error) {
 		return nil, err
 	}
 	addr := FreeAddr()
-	upstream := "upstream app { server " + strings.Join(replicas, "; server ") + "; keepalive 128; }\n"
+	upstream := "upstream app { server " + strings.Join(replicas, " max_fails=0; server ") + " max_fails=0; keepalive 128; }\n"
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		upstream += kind + "_temp_path " + filepath.Join(dir, kind) + ";\n"
 	}

@@ -5,10 +5,12 @@ package testenv
 
 import (
 	"crypto/rand"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -29,6 +31,8 @@ var (
 // Main is a package's TestMain.
 func Main(m *testing.M) {
 	redis.SetLogger(&redislog.VoidLogger{})
+	// Most tests spend their time waiting for a server, so more of them can run together than there are cores.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.NumCPU()))) // A value on the command line is read later, and wins.
 	scratch, _ = os.MkdirTemp("", "shopreview-")
 	defer os.RemoveAll(scratch)
 	m.Run()

@@ -1,0 +1,65 @@
+package cache
+
+import (
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	. "shopreview/test/testenv"
+)
+
+// everCurrent is a Redis that answers every PING at once, and never reports a change.
+type everCurrent struct{}
+
+func (everCurrent) NoteLookup(time.Time)                  {}
+func (everCurrent) Pinging(time.Time) bool                { return true }
+func (everCurrent) CurrentAt(string, time.Time) time.Time { return time.Now().Add(24 * time.Hour) }
+
+func TestLeaseEndsWithTheEntry(t *testing.T) {
+	for _, strategy := range []Strategy{Mutex, Logical} {
+		t.Run(string(strategy), func(t *testing.T) {
+			eachWorld(t, func(w world) {
+				r := w.replica(strategy)
+				r.invalidations = everCurrent{}
+				validIn := func(d time.Duration) bool { _, valid := r.localCopy(1, time.Now().Add(d)); return valid }
+				r.name(1)
+				Equal(w, "a copy from the database has a lease", validIn(Window), false)
+				WaitForCopies(time.Now())
+				r.name(1)
+				Equal(w, "valid before the entry expires", validIn(r.TTL-time.Minute), true)
+				Equal(w, "valid after it", validIn(r.TTL*11/10+time.Second), false)
+			})
+		})
+	}
+}
+
+func TestLocalTierIsBoundedInBytes(t *testing.T) {
+	t.Parallel()
+	tier, big := newLocalTier(), &localCopy{Entry: Entry{JSON: make([]byte, 1<<20)}}
+	for id := range uint64(500) {
+		tier.Set(localKey{id: id}, big)
+	}
+	tier.CleanUp()
+	Equal(t, "copies of a megabyte", tier.EstimatedSize(), localTierBytes>>20-1)
+}
+
+func TestListsShareAFetchOnlyWithinTheWindow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const queryTime = 600 * time.Millisecond
+		lists := NewLists[string, int64](&Group{})
+		var fetches atomic.Int64
+		arrivals := []time.Duration{0, Window - 1, Window, queryTime - 1}
+		Together(len(arrivals), func(i int) {
+			time.Sleep(arrivals[i])
+			arrived := time.Now()
+			list, _ := lists.Get("page 1", func() ([]int64, error) {
+				n := fetches.Add(1)
+				time.Sleep(queryTime)
+				return []int64{n}, nil
+			})
+			Equal(t, "the fetch that answered", list.Rows[0], []int64{1, 1, 2, 3}[i])
+			Equal(t, "it waited for one fetch only", time.Since(arrived) <= queryTime, true)
+		})
+	})
+}
