@@ -69,9 +69,9 @@ func (s *sale) findAbandoned(ctx context.Context) (ids []string, err error) {
 
 func (s *sale) claimAndStore(ctx context.Context, ids []string) error {
 	row, err := s.DB.Sale(ctx, s.id)
-	if mayPass(err) {
+	if mayPass(err) { // After any other error the sale is gone, and no entry has its identity.
 		return err
-	} // After any other error the sale is gone, and no entry has its identity.
+	}
 	messages, err := s.Redis.XClaim(ctx, &redis.XClaimArgs{Stream: s.keys.stream, Group: group, Consumer: consumer, MinIdle: abandonedAfter, Messages: ids}).Result()
 	if err != nil {
 		return err

@@ -9,7 +9,6 @@ package seckill
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -46,7 +45,7 @@ func New(config Config) *Seller {
 	}
 }
 
-// Buy returns the id of the user's new order, which is then in the database.
+// Buy returns the id of the user's new order. If the error is nil, that order is in the database.
 func (s *Seller) Buy(ctx context.Context, voucherID, userID uint64) (orderID uint64, err error) {
 	sale := s.sale(voucherID)
 	identity, err := sale.checkOpen(ctx) // sale.go
@@ -58,21 +57,15 @@ func (s *Seller) Buy(ctx context.Context, voucherID, userID uint64) (orderID uin
 		return 0, err
 	}
 
-	asked := time.Now()
-	entry, err := sale.admit(ctx, order, identity) // admit.lua
-	if err != nil {
-		if err = sale.checkRefusal(ctx, err, userID, asked); err == nil { // reload.go
-			entry, err = sale.admit(ctx, order, identity)
+	for {
+		asked := time.Now()
+		admitted, err := sale.admit(ctx, order, identity) // admit.lua
+		if err == nil {
+			return order.ID, sale.storeInNextBatch(ctx, admitted) // batch.go
+		}
+		// Redis may have refused because its copy was missing or wrong. If so, we load it and ask again.
+		if err := sale.checkRefusal(ctx, err, userID, asked); err != nil { // reload.go
+			return 0, err
 		}
 	}
-	if errors.Is(err, errNotLoaded) {
-		return 0, model.ErrCacheDown.Because(err) // Redis has lost the keys again.
-	} else if err != nil {
-		return 0, err
-	}
-
-	if err := sale.storeInNextBatch(ctx, entry); err != nil { // batch.go
-		return 0, err
-	}
-	return order.ID, nil
 }
