@@ -46,20 +46,24 @@ func TestLocalTierIsBoundedInBytes(t *testing.T) {
 
 func TestListsShareAFetchOnlyWithinTheWindow(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const queryTime = 600 * time.Millisecond
 		lists := NewLists[string, int64](&Group{})
 		var fetches atomic.Int64
-		arrivals := []time.Duration{0, Window - 1, Window, queryTime - 1}
-		Together(len(arrivals), func(i int) {
-			time.Sleep(arrivals[i])
-			arrived := time.Now()
+		get := func(queryTime time.Duration) int64 {
 			list, _ := lists.Get("page 1", func() ([]int64, error) {
 				n := fetches.Add(1)
 				time.Sleep(queryTime)
 				return []int64{n}, nil
 			})
-			Equal(t, "the fetch that answered", list.Rows[0], []int64{1, 1, 2, 3}[i])
-			Equal(t, "it waited for one fetch only", time.Since(arrived) <= queryTime, true)
-		})
+			return list.Rows[0]
+		}
+		Equal(t, "the first request's fetch", get(Window-1), 1)
+		Equal(t, "just within the window", get(0), 1)
+		time.Sleep(1)
+
+		go get(time.Second)
+		time.Sleep(Window)
+		arrived := time.Now()
+		Equal(t, "too late for the fetch in progress", get(time.Second), 3)
+		Equal(t, "how long it waited", time.Since(arrived), time.Second)
 	})
 }
