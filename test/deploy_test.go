@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -146,6 +147,8 @@ func TestAPIFileRunsFromTopToBottom(t *testing.T) {
 		file := filepath.Join(s.TempDir(), "api.http")
 		pasted := strings.NewReplacer("paste-the-admin-token-here", admin, "127.0.0.1:8081", front.Addr).Replace(string(text))
 		Must(s, os.WriteFile(file, []byte(pasted), 0o600))
+		Must(s, os.Symlink(Root("docs"), filepath.Join(filepath.Dir(file), "docs")))
+		Equal(s, "a script follows a body", regexp.MustCompile(`[^%]\}\s+> \{%`).MatchString(strings.ReplaceAll(pasted, "}}", "")), false)
 		for range 2 {
 			// To a file, because httpyac exits before a pipe has taken all of its output.
 			if out, err := exec.Command("sh", "-c", `cd "$0" && httpyac send api.http --all --json --output response >api.http.json`, filepath.Dir(file)).CombinedOutput(); err != nil {
@@ -155,8 +158,8 @@ func TestAPIFileRunsFromTopToBottom(t *testing.T) {
 			Must(s, err)
 			var want []string
 			for _, request := range strings.Split(pasted, "\n###")[1:] {
-				if strings.Contains(request, "404") {
-					want = append(want, "404")
+				if status := regexp.MustCompile(`^.*\b(404|409)\b`).FindStringSubmatch(request); status != nil {
+					want = append(want, status[1])
 				} else if !strings.Contains(request, "@disabled") {
 					want = append(want, "200")
 				}
