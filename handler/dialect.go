@@ -1,6 +1,7 @@
 package handler
 
 import (
+	"errors"
 	"net/http"
 	"regexp"
 	"strings"
@@ -22,21 +23,38 @@ func fromPages(c *gin.Context) bool {
 		return true
 	}
 	header := c.Request.Header
-	if destination := header.Get("Sec-Fetch-Dest"); destination != "" {
-		return destination == "empty" && header.Get("X-Dialect") != "plain"
+	if header.Get("X-Dialect") == "plain" {
+		return false
 	}
-	return header.Get("Referer") != "" && header.Get("X-Dialect") != "plain" // Browsers send Sec-Fetch-* only to localhost and HTTPS.
+	if destination := header.Get("Sec-Fetch-Dest"); destination != "" {
+		return destination == "empty"
+	}
+	// Browsers send Sec-Fetch-* only to localhost and over HTTPS, so a phone on the same network sends none.
+	accept := header.Get("Accept")
+	if header.Get("Referer") != "" {
+		return !strings.HasPrefix(accept, "text/") && !strings.HasPrefix(accept, "image/") // These are links, styles and pictures.
+	}
+	return accept == axiosAccept && strings.HasPrefix(header.Get("User-Agent"), "Mozilla/") // A page can turn Referer off.
 }
+
+// axiosAccept is what axios, the HTTP client of the pages, sends in the Accept header.
+const axiosAccept = "application/json, text/plain, */*"
 
 // forPages rewords a failure. The pages go to their login page on a 401, and show any other status as 服务器异常.
 func forPages(e *model.Error, status int) (int, failure) {
-	if e == model.ErrUserNotFound || e == model.ErrNoProfile {
-		return http.StatusOK, failure{Success: true}
-	}
 	if status != http.StatusUnauthorized && status < http.StatusInternalServerError {
 		status = http.StatusOK
 	}
 	return status, failure{ErrorMsg: e.Chinese}
+}
+
+// replyIfAbsent answers the pages' lookup of a user or a profile that does not exist. They expect a success with no data.
+func replyIfAbsent(c *gin.Context, err error) (replied bool) {
+	replied = (errors.Is(err, model.ErrUserNotFound) || errors.Is(err, model.ErrNoProfile)) && fromPages(c)
+	if replied {
+		done(c, nil)
+	}
+	return replied
 }
 
 var (
@@ -57,4 +75,13 @@ func shown(c *gin.Context, review model.Review) model.Review {
 		}
 	}
 	return review
+}
+
+// allShown returns a copy, because other requests may share the list.
+func allShown(c *gin.Context, reviews []model.Review) []model.Review {
+	copies := make([]model.Review, len(reviews))
+	for i, review := range reviews {
+		copies[i] = shown(c, review)
+	}
+	return copies
 }

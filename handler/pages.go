@@ -1,6 +1,7 @@
 package handler
 
 import (
+	"maps"
 	"net/http"
 	"path"
 	"strings"
@@ -10,26 +11,32 @@ import (
 
 // servePages serves a file of WEB_DIR, if the path names one. Hidden files stay hidden.
 func (s *Server) servePages(c *gin.Context) {
-	name := path.Clean(c.Request.URL.Path)
-	if c.Request.Method != http.MethodGet && c.Request.Method != http.MethodHead || strings.Contains(name, "/.") {
-		return
-	}
-	if s.WebDir == "" {
-		if name == "/" {
+	switch name := path.Clean(c.Request.URL.Path); {
+	case s.WebDir == "":
+		if name == "/" && isRead(c) {
 			c.Redirect(http.StatusFound, "/lab")
 			c.Abort()
 		}
-		return
+	case name == "/":
+		serveFile(c, s.WebDir, "/index.html", nil)
+	case !strings.Contains(name, "/."):
+		serveFile(c, s.WebDir, name, nil)
 	}
-	if name == "/" {
-		name = "/index.html"
-	}
-	file, err := http.Dir(s.WebDir).Open(name)
+}
+
+func isRead(c *gin.Context) bool {
+	return c.Request.Method == http.MethodGet || c.Request.Method == http.MethodHead
+}
+
+// serveFile answers a read with a file of dir. If there is no such file, it leaves the request to the next handler.
+func serveFile(c *gin.Context, dir, name string, header http.Header) {
+	file, err := http.Dir(dir).Open(name)
 	if err != nil {
 		return
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && !info.IsDir() {
+	if info, err := file.Stat(); err == nil && !info.IsDir() && isRead(c) {
+		maps.Copy(c.Writer.Header(), header)
 		http.ServeContent(c.Writer, c.Request, name, info.ModTime(), file)
 		c.Abort()
 	}

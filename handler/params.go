@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -42,10 +43,25 @@ type query struct {
 
 func queryOf(c *gin.Context) *query {
 	values, err := url.ParseQuery(c.Request.URL.RawQuery)
+	if err != nil && fromPages(c) {
+		values, err = url.ParseQuery(escapeTyped(c.Request.URL.RawQuery))
+	}
 	if err != nil {
 		err = model.InvalidField("query", "is not URL-encoded: "+err.Error())
 	}
 	return &query{c: c, values: values, err: err}
+}
+
+var escapeOrStray = regexp.MustCompile(`%[[:xdigit:]]{2}|[%;]`)
+
+// escapeTyped escapes what a browser does not. The pages put a search such as "100%" into the URL as it was typed.
+func escapeTyped(rawQuery string) string {
+	return escapeOrStray.ReplaceAllStringFunc(rawQuery, func(match string) string {
+		if len(match) == 1 {
+			return url.QueryEscape(match)
+		}
+		return match
+	})
 }
 
 // ok reports whether all the parameters that were read are right. If not, it replies with the error.
@@ -65,7 +81,9 @@ func (q *query) check(ok bool, field, problem string) {
 func (q *query) text(field string) string {
 	text := strings.TrimSpace(q.values.Get(field))
 	q.check(utf8.ValidString(text) && !strings.ContainsRune(text, 0), field, "must be UTF-8 text")
-	q.check(utf8.RuneCountInString(text) <= 128, field, "must be at most 128 characters")
+	if utf8.RuneCountInString(text) > 128 && q.err == nil {
+		q.err = model.TextTooLong(field, "128")
+	}
 	return text
 }
 

@@ -28,6 +28,7 @@ func (s *Server) createReview(c *gin.Context) {
 func (s *Server) getReview(c *gin.Context) {
 	if id, ok := pathID(c); ok {
 		review, err := s.Reviews.Get(c.Request.Context(), userID(c), id)
+		c.Header("Vary", "Accept") // A browser must not give the pages the plain reply that its address bar got.
 		Reply(c, shown(c, review), err)
 	}
 }
@@ -66,11 +67,7 @@ func (s *Server) reviewsOfShop(c *gin.Context) {
 
 func replyReviews(c *gin.Context, page cache.List[model.Review], err error) {
 	if fromPages(c) {
-		reviews := make([]model.Review, len(page.Rows)) // Other requests share the page, so we change a copy.
-		for i, review := range page.Rows {
-			reviews[i] = shown(c, review)
-		}
-		page = cache.NewList(reviews)
+		page = cache.NewList(allShown(c, page.Rows))
 	}
 	replyList(c, page, err)
 }

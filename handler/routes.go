@@ -44,6 +44,9 @@ func (s *Server) Router(more ...func(Groups)) *gin.Engine {
 	router := gin.New()
 	recovery := gin.CustomRecoveryWithWriter(io.Discard, replyToPanic)
 
+	features := append(more, s.shopRoutes, s.userRoutes, s.reviewRoutes, s.followRoutes,
+		s.pictureRoutes, s.checkInRoutes, s.voucherRoutes, s.adminRoutes)
+
 	// The API is mounted twice, because the course's pages call it under /api.
 	for _, prefix := range []string{"/", "/api"} {
 		api := router.Group(prefix, s.observe, recovery)
@@ -55,7 +58,7 @@ func (s *Server) Router(more ...func(Groups)) *gin.Engine {
 			AdminJob: Group{api.Group("", s.requireAdmin, s.endAtShutdown)},
 			Untimed:  Group{api},
 		}
-		for _, mount := range append(more, s.shopRoutes, s.userRoutes, s.reviewRoutes, s.voucherRoutes, s.adminRoutes) {
+		for _, mount := range features {
 			mount(groups)
 		}
 	}
@@ -66,6 +69,6 @@ func (s *Server) Router(more ...func(Groups)) *gin.Engine {
 	machines.GET("/readyz", timeLimit(), func(c *gin.Context) { done(c, s.Ready(c.Request.Context())) })
 	machines.GET("/metrics", gin.WrapH(s.Metrics))
 
-	router.NoRoute(s.servePages, s.observe, func(c *gin.Context) { fail(c, model.ErrNoRoute) })
+	router.NoRoute(s.servePicture, s.servePages, s.observe, func(c *gin.Context) { fail(c, model.ErrNoRoute) })
 	return router
 }

@@ -43,14 +43,16 @@ func (s *Server) updateMe(c *gin.Context) {
 
 func (s *Server) getUser(c *gin.Context) {
 	if id, ok := pathID(c); ok {
-		answer, err := s.Users.Get(c.Request.Context(), id)
-		replyCached(c, answer, err)
+		if answer, err := s.Users.Get(c.Request.Context(), id); !replyIfAbsent(c, err) {
+			replyCached(c, answer, err)
+		}
 	}
 }
 
 func (s *Server) getProfile(c *gin.Context) {
 	if id, ok := pathID(c); ok {
-		profile, err := s.Users.Profile(c.Request.Context(), id)
-		Reply(c, profile, err)
+		if profile, err := s.Users.Profile(c.Request.Context(), id); !replyIfAbsent(c, err) {
+			Reply(c, profile, err)
+		}
 	}
 }

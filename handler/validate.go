@@ -37,14 +37,25 @@ func validate(in any) error {
 		return err
 	}
 	rule := broken[0]
-	unit := map[reflect.Kind]string{reflect.String: " characters", reflect.Slice: " in length"}[rule.Kind()]
-	return model.InvalidField(rule.Field(), map[string]string{
-		"required":         "is required",
-		"required_without": "is required",
-		"notblank":         "must not be blank",
-		"line":             "must be one line, with no control characters",
-		"text":             "must have no control characters",
-		"min":              "must be at least " + rule.Param() + unit,
-		"max":              "must be at most " + rule.Param() + unit,
-	}[rule.ActualTag()])
+	switch field, limit := rule.Field(), rule.Param(); rule.ActualTag() {
+	case "required", "required_without":
+		return model.MissingField(field, "is required")
+	case "notblank":
+		return model.MissingField(field, "must not be blank")
+	case "line":
+		return model.UnprintableText(field, "must be one line, with no control characters")
+	case "text":
+		return model.UnprintableText(field, "must have no control characters")
+	case "min":
+		return model.InvalidField(field, "must be at least "+limit+units[rule.Kind()])
+	case "max":
+		if rule.Kind() == reflect.String {
+			return model.TextTooLong(field, limit)
+		}
+		return model.InvalidField(field, "must be at most "+limit+units[rule.Kind()])
+	default:
+		return model.InvalidField(field, strings.TrimSpace("breaks the rule "+rule.ActualTag()+" "+limit))
+	}
 }
+
+var units = map[reflect.Kind]string{reflect.String: " characters", reflect.Slice: " in length"}

@@ -54,10 +54,10 @@ var (
 	ErrNoCode         = NewError(NotFound, "code_not_found", "this phone has no pending code", "该手机号没有待用的验证码")
 	ErrNoRoute        = NewError(NotFound, "route_not_found", "no endpoint has this method and path", "没有这个功能")
 
-	ErrBodyTooLarge   = NewError(TooLarge, "body_too_large", "body must be at most 64 KB", "内容太长，不能超过 64 KB")
+	ErrBodyTooLarge   = NewError(TooLarge, "body_too_large", "body must be at most 64 KB", "内容太长，请缩短后重试（笔记正文最多 2048 字）")
 	ErrShopIDRequired = NewError(Invalid, "shop_id_required", "id is required", "店铺id不能为空")
 	ErrBadPhone       = NewError(Invalid, "invalid_phone", "phone must be a mobile number of 11 digits, starting with 13 to 19", "手机号格式错误！")
-	ErrWrongCode      = NewError(Invalid, "wrong_code", "code is wrong, used or expired", "验证码错误")
+	ErrWrongCode      = NewError(Invalid, "wrong_code", "code is wrong, used or expired", "验证码错误或已过期，请检查后重试，或重新获取验证码")
 	ErrCodeTooSoon    = NewError(TooMany, "code_too_soon", "phone was sent a code less than a minute ago", "验证码发送太频繁，请一分钟后再试")
 	ErrTooManyCodes   = NewError(TooMany, "too_many_codes", "too many codes are being asked for; try again shortly", "获取验证码的人太多，请稍后再试")
 
@@ -74,11 +74,6 @@ var (
 	ErrSearchCutOff = NewError(Unavailable, "search_cut_off", "the search by name was cut off after scanning for a second", "搜索超时，请换个关键词")
 	ErrInternal     = NewError(Internal, "internal", "something went wrong; the server's log has the cause", "服务器出错了，原因见服务日志")
 )
-
-// InvalidField says what is wrong with one input, as in InvalidField("x", "must be a number").
-func InvalidField(field, problem string) *Error {
-	return NewError(Invalid, "invalid_input", field+" "+problem, "参数 "+field+" 有误")
-}
 
 // UnknownShop says that an input names a shop which does not exist.
 func UnknownShop(field string, id uint64) *Error {

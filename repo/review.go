@@ -34,10 +34,22 @@ func (db *DB) ReviewsOfShop(ctx context.Context, shopID uint64, page model.Page)
 // ReviewWriter runs transactions on one review.
 func (db *DB) ReviewWriter(id uint64) Writer { return db.Writer("tb_blog", id) }
 
-// InsertReview returns the new review's id.
+// AuthorWriter runs the transactions that add one user's reviews.
+func (db *DB) AuthorWriter(userID uint64) Writer { return db.Writer("tb_blog", userID) }
+
+// InsertReview returns the new review's id. If its author has only just saved the same review, it returns the id of that one.
 func (tx *Tx) InsertReview(review model.Review) (id uint64, err error) {
+	if err := tx.lockUser(review.UserID); err != nil {
+		return 0, err
+	}
+	if id, err := tx.justSaved(review); id != 0 || err != nil {
+		return id, err
+	}
 	shop := tx.orm.Table("tb_shop").Select("id").Where("id = ?", review.ShopID)
 	if _, err := one[uint64](shop, model.UnknownShop("shopId", uint64(review.ShopID))); err != nil {
+		return 0, err
+	}
+	if err := tx.usePictures(review.Pictures()); err != nil {
 		return 0, err
 	}
 	if review.ID, err = tx.newID("tb_blog"); err != nil {
@@ -45,6 +57,20 @@ func (tx *Tx) InsertReview(review model.Review) (id uint64, err error) {
 	}
 	err = tx.orm.Table("tb_blog").Create(&review).Error
 	return review.ID, failure(err)
+}
+
+// justSaved returns the id of the author's last review, if that equals this one and is at most ten seconds old. Otherwise it returns 0.
+func (tx *Tx) justSaved(review model.Review) (uint64, error) {
+	recent := "create_time >= NOW() - INTERVAL 10 SECOND"
+	if tx.orm.Name() == "sqlite" {
+		recent = "create_time >= datetime('now', 'localtime', '-10 seconds')"
+	}
+	last, err := one[model.Review](tx.orm.Table("tb_blog").Where("id = (SELECT MAX(id) FROM tb_blog WHERE user_id = ?)", review.UserID).Where(recent), nil)
+	// We compare here, because MySQL's collation ignores case and takes any two emoji for the same.
+	if last.ShopID == review.ShopID && last.Title == review.Title && last.Images == review.Images && last.Content == review.Content {
+		return last.ID, err
+	}
+	return 0, err
 }
 
 // like is a row of shopreview_like. Its id keeps the order of the clicks.

@@ -100,9 +100,9 @@ func (r *Reviews) addLikes(ctx context.Context, reader uint64, reviews []model.R
 	return err
 }
 
-// Create adds a review of a shop that exists.
+// Create adds a review of a shop that exists. A double tap saves one review, and both taps get its id.
 func (r *Reviews) Create(ctx context.Context, author uint64, in model.ReviewInput) (id uint64, err error) {
-	err = r.db.ReviewWriter(repo.NewRow).Transaction(ctx, func(tx *repo.Tx) error {
+	err = r.db.AuthorWriter(author).Transaction(ctx, func(tx *repo.Tx) error {
 		id, err = tx.InsertReview(in.Review(author))
 		return err
 	})

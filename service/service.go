@@ -27,6 +27,9 @@ type Services struct {
 	Sessions *Sessions
 	Logins   *Logins
 	Reviews  *Reviews
+	Follows  *Follows
+	Pictures *Pictures
+	CheckIns *CheckIns
 	Vouchers *Vouchers
 
 	db    *repo.DB
@@ -43,6 +46,9 @@ func New(settings Settings, db *repo.DB, rdb *redisconn.Redis, log *logging.Log)
 	s.Sessions = newSessions(db, rdb, log)
 	s.Logins = newLogins(rdb.Client, s.Users, s.Sessions, log)
 	s.Reviews = newReviews(db, s.Caches, s.Users)
+	s.Follows = &Follows{db: db}
+	s.Pictures = &Pictures{Dir: settings.UploadDir, db: db}
+	s.CheckIns = &CheckIns{db: db}
 	s.Vouchers = newVouchers(db, rdb, s.Caches, log)
 	return s
 }

@@ -44,9 +44,20 @@ func (u *Users) Update(ctx context.Context, id uint64, in model.UserInput) error
 	return err
 }
 
-// Profile returns a user's profile row.
+// Profile returns a user's profile. A user who has no profile row, but has fans or follows someone, gets just those counts.
+//
+// The counts come from tb_follow. The course never updates the two columns that tb_user_info has for them.
 func (u *Users) Profile(ctx context.Context, id uint64) (model.Profile, error) {
-	return u.db.Profile(ctx, id)
+	fans, followees, err := u.db.FollowCounts(ctx, id)
+	if err != nil {
+		return model.Profile{}, err
+	}
+	profile, err := u.db.Profile(ctx, id)
+	if errors.Is(err, model.ErrNoProfile) && fans+followees > 0 {
+		err = nil
+	}
+	profile.UserID, profile.Fans, profile.Followee = id, &fans, &followees
+	return profile, err
 }
 
 // findOrCreate returns the account of a phone.

@@ -18,7 +18,8 @@ CREATE TABLE IF NOT EXISTS tb_sign (
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
 CREATE TABLE IF NOT EXISTS shopreview_picture (
-  name     varchar(64)      NOT NULL PRIMARY KEY,
-  user_id  bigint unsigned  NOT NULL,
-  bytes    bigint unsigned  NOT NULL
+  name       varchar(64)      NOT NULL PRIMARY KEY,
+  user_id    bigint unsigned  NOT NULL,
+  bytes      bigint unsigned  NOT NULL,
+  in_review  boolean          NOT NULL DEFAULT FALSE
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;

@@ -18,7 +18,8 @@ CREATE TABLE tb_sign (
 );
 
 CREATE TABLE shopreview_picture (
-  name     text       NOT NULL PRIMARY KEY,
-  user_id  integer    NOT NULL,
-  bytes    integer    NOT NULL
+  name       text     NOT NULL PRIMARY KEY,
+  user_id    integer  NOT NULL,
+  bytes      integer  NOT NULL,
+  in_review  boolean  NOT NULL DEFAULT FALSE
 );
