@@ -418,16 +418,19 @@ paths:
   /lab/experiments:
     get:
       summary: The lab's experiments
+      parameters:
+        - { name: lang, in: query, schema: { type: string, default: en }, description: "`en` or `zh`. With `both`, each item is in English and has its Chinese form in `zh`." }
       responses:
         "200": { $ref: "#/components/responses/Experiments" }
         default: { $ref: "#/components/responses/Failure" }
   /admin/lab/{experiment}:
     post:
       summary: Run an experiment
-      description: It takes up to 20 s. A replica runs one at a time, and answers 429 meanwhile.
+      description: It takes up to 20 s. A server runs one at a time, and answers 429 meanwhile.
       security: [{ admin: [] }]
       parameters:
         - { name: experiment, in: path, required: true, schema: { type: string } }
+        - { name: lang, in: query, schema: { type: string, default: en }, description: "`en` or `zh`. With `both`, each item is in English and has its Chinese form in `zh`." }
       responses:
         "200": { $ref: "#/components/responses/Results" }
         default: { $ref: "#/components/responses/Failure" }
@@ -745,7 +748,10 @@ components:
         name: { type: string }
         title: { type: string }
         lessons: { type: string }
+        label: { type: string, description: "The lessons, in words." }
         setup: { type: string }
+        overTime: { type: boolean, description: "Its queriesOverTime are worth a chart." }
+        zh: { $ref: "#/components/schemas/Experiment" }
     Result:
       type: object
       additionalProperties: false
@@ -755,11 +761,14 @@ components:
         variant: { type: string }
         cured: { type: boolean, description: "The variant runs the product's cure for this problem." }
         dbQueries: { type: integer }
-        peakQueriesPerSecond: { type: integer, description: "In the busiest tenth of a second." }
+        peakQueriesPerSecond: { type: integer, description: "Ten times the largest of queriesOverTime." }
         staleReads: { type: integer, description: "Reads older than a write that was done before they began." }
         errors: { type: integer }
         p99Ms: { type: number, description: "Of reads." }
         file: { type: string, description: "The file that holds the cure." }
-        figures: { type: array, items: { properties: { name: { type: string }, value: { type: number } } } }
+        conclusion: { type: string, description: "Of the whole experiment, computed from its figures. Only the last row has it." }
+        skipped: { type: string, description: "Why the experiment cannot run here. It then has only this row." }
+        zh: { $ref: "#/components/schemas/Result" }
+        figures: { type: array, description: "The figures that matter to this experiment.", items: { properties: { name: { type: string }, value: { type: number } } } }
         timeline: { type: array, items: { properties: { actor: { type: string }, action: { type: string }, stale: { type: boolean } } } }
         queriesOverTime: { type: array, items: { type: integer }, description: Per tenth of a second. }

@@ -3,34 +3,33 @@ package lab
 import (
 	"time"
 
-	"github.com/go-redsync/redsync/v4"
-	"github.com/go-redsync/redsync/v4/redis/goredis/v9"
+	"shopreview/service/cache"
 )
 
 func doubleCheck() Experiment {
-	crowd := func(t *trial, get lookup) {
-		t.queryTime = 30 * time.Millisecond
-		t.traffic(30, 0, func(int) { t.read(get, 1) })
+	missTogether := func(without ...cache.Technique) func(*trial) {
+		return func(t *trial) {
+			t.queryTime = 30 * time.Millisecond
+			t.crowd(30, 0, cache.Mutex, without...)
+		}
 	}
 	return Experiment{
-		Name: "double-check", Title: "The second look, inside the lock", Lessons: "10, 12",
-		Setup: "30 requests miss the same user at once, and queue for its lock. The query takes 30 ms.",
+		name: "double-check", lessons: lessons("10, 12"),
+		title: text{en: "The double check inside the lock", zh: "拿到锁之后的二次检查"},
+		setup: text{
+			en: "30 requests miss the same entry at once, and all try to take its lock. The query takes 30 ms.",
+			zh: "30 个请求同时未命中同一个 key，一起去抢它的锁。这条查询耗时 30 毫秒。",
+		},
 		variants: []variant{
-			{"lock, no second look", "", func(t *trial) { crowd(t, t.lockWithoutLooking) }},
-			{"lock, second look", "service/cache/mutex.go", func(t *trial) { crowd(t, t.replicas(t.source())) }},
+			{name: text{en: "lock, no double check", zh: "加锁，不做二次检查"}, run: missTogether(cache.DoubleCheck)},
+			{name: text{en: "lock, double check", zh: "加锁，做二次检查"}, cure: "service/cache/mutex.go", run: missTogether()},
+		},
+		figures: []text{queries, p99}, overTime: true,
+		conclude: func(of []figures) text {
+			return text{
+				en: "With the lock alone, the requests ran %v queries and took up to %v ms (p99). With the double check they ran %v, and took up to %v ms.",
+				zh: "只加锁时，这些请求共查询 %v 次，最多耗时 %v 毫秒（p99）；加上二次检查后查询 %v 次，最多耗时 %v 毫秒。",
+			}.with(of[0][queries], of[0][p99], of[1][queries], of[1][p99])
 		},
 	}
-}
-
-// lockWithoutLooking only makes the queries take turns: each waiter runs its own when it gets the lock.
-func (t *trial) lockWithoutLooking(id uint64) (row, error) {
-	if user, hit := t.get(id); hit {
-		return user, nil
-	}
-	lock := redsync.New(goredis.NewPool(t.redis)).NewMutex("lock:{"+t.key(id)+"}", redsync.WithTries(500), redsync.WithRetryDelay(40*time.Millisecond))
-	if err := lock.LockContext(t.ctx); err != nil {
-		return row{}, err
-	}
-	defer func() { _, _ = lock.Unlock() }()
-	return t.queryAndStore(id)
 }

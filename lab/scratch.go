@@ -2,78 +2,57 @@ package lab
 
 import (
 	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
+	"time"
 
-	"gorm.io/gorm"
+	"github.com/redis/go-redis/v9"
 
-	"shopreview/model"
+	"shopreview/internal/redisconn"
 	"shopreview/repo"
 )
 
-const scratchPrefix = "shopreview_"
+// scratch is the name of one run, such as lab_1767225600_k3xq7a. Every table and every key of the run has it in its name.
+type scratch string
 
-// row is a row of a scratch table. Each write raises its version by one.
-type row struct {
-	ID      uint64 `json:"id"`
-	Version int    `json:"version"`
+const tablePrefix = "shopreview_"
+
+var scratchTable = regexp.MustCompile(`^` + tablePrefix + `(lab_(\d+)_[a-z0-9]+)(_|$)`)
+
+func newScratch() scratch {
+	return scratch(fmt.Sprintf("lab_%d_%s", time.Now().Unix(), strings.ToLower(rand.Text()[:6])))
 }
 
-// scratch is a table of the lab's own. Its name starts with "lab_".
-type scratch struct {
-	Name string
-	db   *repo.DB
-}
-
-func scratches(ctx context.Context, db *repo.DB) (found []scratch, err error) {
+// remove runs even when ctx is over. The tables and the locks go first, so that a rebuild still under way cannot store.
+func (s scratch) remove(ctx context.Context, db *repo.DB, rdb redis.UniversalClient) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	defer cancel()
 	tables, err := db.ORM(ctx).Migrator().GetTables()
 	for _, table := range tables {
-		if name, ours := strings.CutPrefix(table, scratchPrefix+"lab_"); ours {
-			found = append(found, scratch{Name: "lab_" + name, db: db})
+		if parts := scratchTable.FindStringSubmatch(table); parts != nil && parts[1] == string(s) {
+			err = errors.Join(err, db.ORM(ctx).Exec("DROP TABLE IF EXISTS `"+table+"`").Error)
 		}
 	}
-	return found, err
+	return errors.Join(err, redisconn.DeleteKeys(ctx, rdb, "lock:*"+string(s)+":*", "*"+string(s)+":*"))
 }
 
-func (s scratch) in(orm *gorm.DB) *gorm.DB { return orm.Table(scratchPrefix + s.Name) }
-
-// Create makes the table, with rows 1 to n at version 1.
-func (s scratch) Create(ctx context.Context, n int) error {
-	rows := make([]row, n)
-	for i := range rows {
-		rows[i] = row{ID: uint64(i + 1), Version: 1}
+// sweep removes what a run left behind if it was killed outright.
+func sweep(ctx context.Context, db *repo.DB, rdb redis.UniversalClient) error {
+	tables, err := db.ORM(ctx).Migrator().GetTables()
+	swept := map[string]bool{}
+	for _, table := range tables {
+		parts := scratchTable.FindStringSubmatch(table)
+		if parts == nil || swept[parts[1]] {
+			continue
+		}
+		if born, _ := strconv.ParseInt(parts[2], 10, 64); time.Since(time.Unix(born, 0)) > 5*time.Minute {
+			swept[parts[1]] = true
+			err = errors.Join(err, scratch(parts[1]).remove(ctx, db, rdb))
+		}
 	}
-	if err := s.in(s.db.ORM(ctx)).Migrator().CreateTable(&row{}); err != nil {
-		return err
-	}
-	return s.in(s.db.ORM(ctx)).CreateInBatches(rows, 100).Error
-}
-
-// Reset puts every row back at version 1.
-func (s scratch) Reset(ctx context.Context) error {
-	return s.in(s.db.ORM(ctx)).Where("version > 1").Update("version", 1).Error
-}
-
-// Drop removes the table.
-func (s scratch) Drop(ctx context.Context) error {
-	return s.db.ORM(ctx).Migrator().DropTable(scratchPrefix + s.Name)
-}
-
-// Rows looks rows up by id.
-func (s scratch) Rows(ctx context.Context, ids []uint64, mode model.ReadMode) (map[uint64]row, error) {
-	return repo.ByID(ctx, s.db, scratchPrefix+s.Name, "*", ids, mode, func(r row) uint64 { return r.ID })
-}
-
-// RowsFrom identifies up to limit rows whose id is at least from, in order.
-func (s scratch) RowsFrom(ctx context.Context, from uint64, limit int) (rows []model.RowID, err error) {
-	err = s.in(s.db.ORM(ctx)).Select("id").Where("id >= ?", from).Order("id").Limit(limit).Find(&rows).Error
-	return rows, err
-}
-
-// Raise adds n to a row's version, and returns the row.
-func (s scratch) Raise(tx *repo.Tx, id uint64, n int) (raised row, err error) {
-	if err := s.in(tx.ORM()).Where("id = ?", id).Update("version", gorm.Expr("version + ?", n)).Error; err != nil {
-		return raised, err
-	}
-	err = s.in(tx.ORM()).Where("id = ?", id).Take(&raised).Error
-	return raised, err
+	return err
 }
