@@ -215,6 +215,7 @@ func TestADeadServersOrderIsCompleted(t *testing.T) {
 	h.killBetweenAdmitAndStore(1, 3, func() {})
 	Eventually(t, 15*time.Second, "a server that has had no buyer completes the orders", completed(3))
 
+	h.b.buyerTokens(10_000) // SCAN then needs several pages.
 	h.b.Kill()
 	Must(t, h.a.Restart())
 	h.killBetweenAdmitAndStore(4, 6, func() {})

@@ -24,9 +24,10 @@ func saleBody(stock int, begin, end string) string {
 	return fmt.Sprintf(`{"shopId":2,"title":"秒杀券","payValue":800,"actualValue":1000,"stock":%d,"beginTime":%q,"endTime":%q}`, stock, begin, end)
 }
 
-func (a app) newSale(stock int, begin, end string) int {
+// newSale adds a sale of one voucher.
+func (a app) newSale(begin, end string) int {
 	a.t.Helper()
-	return int(a.call(200, "POST", "/voucher/seckill", admin, saleBody(stock, begin, end)).get("data").Int())
+	return int(a.call(200, "POST", "/voucher/seckill", admin, saleBody(1, begin, end)).get("data").Int())
 }
 
 func (a app) buyerTokens(count int) []string {
@@ -169,7 +170,7 @@ func TestFlashSalePurchase(t *testing.T) {
 		Equal(s, "an ordinary voucher", s.a.buy(409, 2, tokens[0]).text("code"), "not_a_flash_sale")
 		Equal(s, "an unknown voucher", s.a.buy(404, 42, tokens[0]).text("code"), "voucher_not_found")
 		s.a.buy(401, sampleSale, "")
-		Equal(s, "the new sale's id", s.b.newSale(1, "2020-01-01", "2037-01-01"), 42)
+		Equal(s, "the new sale's id", s.b.newSale("2020-01-01", "2037-01-01"), 42)
 		s.a.buy(200, 42, tokens[0])
 		Equal(s, "the last one has gone", s.a.buy(409, 42, tokens[1]).text("code"), "sold_out")
 
@@ -194,9 +195,9 @@ func TestFlashSaleTimesAreOnTheDatabasesClock(t *testing.T) {
 
 		a.buy(200, sampleSale, token)
 		for _, typed := range []func(time.Duration) string{plain, zoned} {
-			a.buy(200, a.newSale(1, typed(-time.Minute), typed(10*time.Minute)), token)
+			a.buy(200, a.newSale(typed(-time.Minute), typed(10*time.Minute)), token)
 			for code, offset := range map[string]time.Duration{"sale_not_started": 10 * time.Minute, "sale_ended": -20 * time.Minute} {
-				id := a.newSale(1, typed(offset), typed(offset+10*time.Minute))
+				id := a.newSale(typed(offset), typed(offset+10*time.Minute))
 				Equal(t, "beginTime", a.get("/voucher/list/2").text(fmt.Sprintf("data.#(id==%d).beginTime", id)), plain(offset))
 				refusal := a.buy(409, id, token)
 				Equal(t, "code", refusal.text("code"), code)
@@ -205,7 +206,7 @@ func TestFlashSaleTimesAreOnTheDatabasesClock(t *testing.T) {
 			}
 		}
 		for _, typed := range []string{"2030-01-02 08:05:00", " 2030/1/2 8:05 ", "２０３０-01-02T08：05：00", "2030-01-02t08:05:00.700"} {
-			id := a.newSale(1, typed, "2031-01-01")
+			id := a.newSale(typed, "2031-01-01")
 			Equal(t, typed, a.get("/voucher/list/2").text(fmt.Sprintf("data.#(id==%d).beginTime", id)), "2030-01-02T08:05:00")
 		}
 	})
@@ -354,6 +355,7 @@ func TestFlashSaleOnARedisWithoutStreams(t *testing.T) {
 	a.rename(1, "new")
 	Equal(t, "name", a.name(1), "new")
 	Equal(t, "stock", a.get("/voucher/list/1").text("data.0.stock"), "100")
+	Equal(t, "the lab names it too", strings.Contains(a.call(200, "POST", "/admin/lab/flash-sale", admin, "").text("data.0.skipped"), "Redis 5.0"), true)
 	Equal(t, "warnings", strings.Count(a.Output(), " WARN "), 0)
 }
 

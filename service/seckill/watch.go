@@ -89,9 +89,9 @@ func (s *Seller) listenUntilError(ctx context.Context) {
 
 func (s *Seller) watchExistingStreams(ctx context.Context, server redis.Cmdable) error {
 	found := server.Scan(ctx, 0, s.KeyPrefix+strings.Replace(streamKeyFormat, "%d", "*", 1), 2000).Iterator()
-	for found.Next(ctx) {
+	for key := range found.Vals(ctx) {
 		var id uint64
-		if _, err := fmt.Sscanf(found.Val(), s.KeyPrefix+streamKeyFormat, &id); err == nil {
+		if _, err := fmt.Sscanf(key, s.KeyPrefix+streamKeyFormat, &id); err == nil {
 			s.watched.add(id)
 		}
 	}
