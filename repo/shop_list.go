@@ -50,14 +50,15 @@ func within(shops *gorm.DB, hint string, p model.Point, radius float64) *gorm.DB
 
 var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
-// ShopsByName returns a page of the shops whose name contains text. No index can find those, so it scans.
+// ShopsByName returns a page of the shops whose name contains text. No index can find those,
+// so it scans. It scans an index that holds only the names, which is much smaller than the table.
 func (db *DB) ShopsByName(ctx context.Context, text string, page model.Page) ([]model.Shop, error) {
 	pattern := "%" + likeEscaper.Replace(text) + "%"
-	query := db.scans(ctx).Table("tb_shop").Where("name LIKE ? ESCAPE '!'", pattern)
+	ids := db.reader.Select(useIndex("tb_shop", "shopreview_names")+"id").Where("name LIKE ? ESCAPE '!'", pattern)
 	if db.mysql != nil { // in the course's collation, every emoji equals every other
-		query = query.Where("LOWER(name) LIKE LOWER(?) COLLATE utf8mb4_bin ESCAPE '!'", pattern)
+		ids = ids.Where("LOWER(name) LIKE LOWER(?) COLLATE utf8mb4_bin ESCAPE '!'", pattern)
 	}
-	shops, err := list[model.Shop](query.Order("id").Limit(page.Size).Offset(page.Offset()))
+	shops, err := list[model.Shop](db.pageOf(ctx, "tb_shop", ids, "id", page).WithContext(db.scans(ctx).Statement.Context))
 	if errorNumber(err) == queryTimedOut || errors.Is(err, context.DeadlineExceeded) {
 		return nil, model.ErrSearchCutOff
 	}

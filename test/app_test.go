@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -42,6 +43,9 @@ func build(name string, flags ...string) (string, error) {
 		for _, file := range files {
 			_, _ = os.Stat(file)
 		}
+	}
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		flags = append(flags, "-race") // Under go test -race, the servers look for races too.
 	}
 	binary := filepath.Join(Dir(), name+".exe")
 	if out, err := exec.Command("go", slices.Concat([]string{"build", "-o", binary}, flags, []string{"shopreview"})...).CombinedOutput(); err != nil {
@@ -98,7 +102,12 @@ func startBinary(t *testing.T, binary string, where config.Stores, env ...string
 	t.Helper()
 	process, err := servers.App(binary, settings(t, where, env...)...)
 	Must(t, err)
-	t.Cleanup(process.Kill)
+	t.Cleanup(func() {
+		process.Kill()
+		if _, race, found := strings.Cut(process.Output(), "WARNING: DATA RACE"); found {
+			t.Errorf("the server has a data race: %.3000s", race)
+		}
+	})
 	return app{process, t}
 }
 
