@@ -6,7 +6,7 @@ import (
 )
 
 // Time is a timestamp as the API shows it: 2021-12-22T18:10:39, on the database's clock.
-// The database writes every timestamp, so replicas in different time zones agree.
+// The database writes every timestamp, so servers in different time zones agree.
 type Time string
 
 // Scan implements sql.Scanner.

@@ -52,6 +52,7 @@ func (db *DB) lists(ctx context.Context) *gorm.DB { return db.under(ctx, db.Limi
 // scans starts a query that may have to read a whole table.
 func (db *DB) scans(ctx context.Context) *gorm.DB { return db.under(ctx, db.Limits.Scans) }
 
+// under puts the limit in the query's context. list takes it out again, and runs the query within it.
 func (db *DB) under(ctx context.Context, limit ReadLimit) *gorm.DB {
 	return db.reader.WithContext(context.WithValue(ctx, limitKey{}, limit))
 }

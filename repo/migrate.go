@@ -30,7 +30,7 @@ func (db *DB) Migrate(ctx context.Context, sample Rows) error {
 		return err
 	}
 	defer pool.Close()
-	// Replicas that start together take turns. The lock goes when its connection does.
+	// Servers that start together take turns. The lock goes when its connection does.
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func (db *DB) Migrate(ctx context.Context, sample Rows) error {
 	if err := conn.QueryRowContext(ctx, "SELECT GET_LOCK(?, 600)", lock).Scan(&locked); err != nil {
 		return err
 	} else if !locked {
-		return errors.New("another replica has been migrating for ten minutes")
+		return errors.New("another server has been migrating for ten minutes")
 	}
 	return db.migrate(ctx, pool, goose.DialectMySQL, "mysql", sample)
 }

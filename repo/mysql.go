@@ -18,7 +18,7 @@ import (
 )
 
 // poolSize covers the concurrency limits on reads (16) and writes (8), and housekeeping.
-// MySQL allows 151 connections by default, which is five replicas.
+// MySQL allows 151 connections by default, which is five servers.
 const poolSize = 28
 
 // OpenMySQL connects to the database that a DSN names.

@@ -8,7 +8,7 @@ import (
 	"gorm.io/gorm/clause"
 )
 
-// setting is a row of shopreview_setting: a value that all replicas share.
+// setting is a row of shopreview_setting: a value that all servers share.
 type setting struct {
 	Name  string `gorm:"primaryKey"`
 	Value string
@@ -26,7 +26,7 @@ func setSetting(orm *gorm.DB, name, value string) error {
 	return failure(orm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&setting{Name: name, Value: value}).Error)
 }
 
-// RandomSetting returns a shared value that the first replica to ask makes up.
+// RandomSetting returns a shared value that the first server to ask makes up.
 func (db *DB) RandomSetting(ctx context.Context, name string) (string, error) {
 	err := db.writer.WithContext(quiet(ctx)).Clauses(clause.OnConflict{DoNothing: true}).Create(&setting{Name: name, Value: rand.Text()}).Error
 	if err != nil {

@@ -29,7 +29,7 @@ func OpenSQLite(dir string, log *logging.Log) (*DB, error) {
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, unusable(err)
 	} else if !locked {
-		return nil, fmt.Errorf("another shopreview is using %s: stop it, or set another DATA_DIR; replicas need MYSQL_DSN and REDIS_URL", dir)
+		return nil, fmt.Errorf("another shopreview is using %s: stop it, or set another DATA_DIR; several servers need MYSQL_DSN and REDIS_URL", dir)
 	}
 
 	host, _ := os.Hostname() // Without a name, the path alone identifies the database.

@@ -82,7 +82,8 @@ func (b *Bloom) catchUp(ctx context.Context, f *filter) (trusted bool, err error
 	if err != nil {
 		return false, err
 	}
-	if last.ID != 0 && (len(rows) == 0 || rows[0] != last) || len(rows) == idsPerQuery {
+	restored := last.ID != 0 && (len(rows) == 0 || rows[0] != last)
+	if tooFarBehind := len(rows) == idsPerQuery; restored || tooFarBehind {
 		b.current.CompareAndSwap(f, nil)
 		return false, nil
 	}
@@ -134,7 +135,7 @@ func (b *Bloom) filter() *filter {
 // filter has every id up to that of last. An id can be added, but never removed.
 type filter struct {
 	built    time.Time
-	catchUps sharedFetches[struct{}, bool] // so that a flood of any size costs one query per Window
+	catchUps sharedFetches[struct{}, bool] // so that a flood of any size costs one query per Window: see list.go
 
 	mu       sync.RWMutex
 	bits     *bloom.BloomFilter

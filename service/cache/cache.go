@@ -55,7 +55,7 @@ func (c *Cache[T]) Get(ctx context.Context, id uint64) (Answer, error) {
 	var answer Answer
 	entry, err := c.getFromRedis(ctx, id)
 	switch {
-	case err != nil && c.source.Bloom.confirmsAbsent(ctx, id): // bloom.go, before we ask the database
+	case err != nil && c.source.Bloom.confirmsAbsent(ctx, id): // Redis missed or failed, so the filter catches up and gets a second say.
 		return c.result(Answer{Tier: FromBloom}, nil)
 	case errors.Is(err, errMiss):
 		answer, err = c.rebuildOrWait(ctx, id) // mutex.go

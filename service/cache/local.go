@@ -49,7 +49,7 @@ type localCopy struct {
 }
 
 type localKey struct {
-	cache *Stats // tells the caches apart
+	cache string
 	id    uint64
 }
 
@@ -68,7 +68,7 @@ func (c *Cache[T]) localCopy(id uint64, now time.Time) (entry Entry, valid bool)
 		return Entry{}, false
 	}
 	c.invalidations.NoteLookup(now)
-	held, found := c.local.GetIfPresent(localKey{cache: &c.Stats, id: id})
+	held, found := c.local.GetIfPresent(localKey{cache: c.source.Name, id: id})
 	if !found {
 		return Entry{}, false
 	}
@@ -85,11 +85,11 @@ func (c *Cache[T]) keepLocalCopy(ctx context.Context, id uint64, answer Answer, 
 	}
 	held := &localCopy{Entry: answer.Entry, key: c.Key(id), fetched: fetched}
 	// Redis reports changes only to its own keys, so a copy that came from the database gets no lease.
-	// It may also report an expiry late, so a lease ends when the entry is due to expire.
+	// It may also report an expiry late, so we ask for the TTL, and end the lease when that runs out.
 	if answer.Tier == FromRedis && c.invalidations.Pinging(fetched) {
 		if held.leasedUntil = answer.Expires; !answer.isHot() {
 			held.leasedUntil = fetched.Add(c.redis.PTTL(ctx, held.key).Val())
 		}
 	}
-	c.local.Set(localKey{cache: &c.Stats, id: id}, held)
+	c.local.Set(localKey{cache: c.source.Name, id: id}, held)
 }

@@ -14,8 +14,8 @@ import (
 
 // This file is the Redis lock that a rebuild holds (lesson 10).
 //
-// redsync takes the lock with SET <key> <random token> NX PX 3000. It releases the lock with a Lua
-// script that deletes the key only if it still holds that token, so nobody can release another's lock.
+// redsync takes the lock with SET <key> <random token> NX EX 3 (or PX, for milliseconds).
+// It releases the lock with a Lua script that deletes the key only if it still holds that token, so nobody can release another's lock.
 
 // lockTTL prevents a deadlock: if the holder dies, its lock expires.
 const lockTTL = 3 * time.Second

@@ -24,6 +24,7 @@ func (e Entry) isHot() bool { return !e.Expires.IsZero() }
 func (e Entry) logicallyExpired() bool { return e.isHot() && time.Now().After(e.Expires) }
 
 // answerAndRebuild answers with the expired entry. If the rebuild has no free slot, or fails, a later request tries again.
+// Many requests may get here together, but rebuild takes the lock, so only one of them runs the query.
 func (c *Cache[T]) answerAndRebuild(id uint64, expired Entry) Answer {
 	select {
 	case c.background <- struct{}{}:

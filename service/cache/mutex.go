@@ -22,9 +22,11 @@ const (
 func (c *Cache[T]) rebuildOrWait(ctx context.Context, id uint64) (Answer, error) {
 	answer, err := c.rebuild(ctx, id, c.loadForRebuild)
 	if errors.Is(err, errLockTaken) {
-		if c.Strategy == Passthrough { // Nobody waits, so every request runs the slow query.
-			defer time.Sleep(c.RebuildDelay)
-			return c.readDatabase(ctx, id)
+		// Under passthrough nobody waits, and every request runs the slow query. The lock only decides who may store.
+		if c.Strategy == Passthrough {
+			answer, err = c.readDatabase(ctx, id)
+			time.Sleep(c.RebuildDelay)
+			return answer, err
 		}
 		c.Stats.LockWaits.Add(1)
 		giveUp := time.Now().Add(lockWait + c.RebuildDelay)
@@ -41,9 +43,11 @@ func (c *Cache[T]) rebuildOrWait(ctx context.Context, id uint64) (Answer, error)
 }
 
 // rebuild makes one attempt to lock, look again, load and store. Every entry that we put in Redis gets there this way.
+// load is loadForRebuild, except in batch.go, where many rebuilds share one query.
 func (c *Cache[T]) rebuild(ctx context.Context, id uint64, load func(context.Context, uint64) (Entry, error)) (Answer, error) {
 	lock, err := c.tryLock(ctx, id)
-	if err == nil {
+	locked := err == nil
+	if locked {
 		defer unlock(ctx, lock)
 	} else if !errors.Is(err, errLockTaken) {
 		return Answer{}, err
@@ -53,12 +57,13 @@ func (c *Cache[T]) rebuild(ctx context.Context, id uint64, load func(context.Con
 	//  1. A and B both miss.
 	//  2. A locks, loads, stores and unlocks.
 	//  3. B locks, and loads the row a second time.
+	// It is also how a waiting request finds the entry, so it runs even if we did not get the lock.
 	if !c.without(DoubleCheck) {
 		if entry, err := c.getFromRedis(ctx, id); err == nil && !entry.logicallyExpired() {
 			return Answer{Entry: entry, Tier: FromRedis}, nil
 		}
 	}
-	if lock == nil {
+	if !locked {
 		return Answer{}, errLockTaken
 	}
 
@@ -67,7 +72,7 @@ func (c *Cache[T]) rebuild(ctx context.Context, id uint64, load func(context.Con
 		return Answer{}, err
 	}
 
-	// The store succeeds only if the lock is still ours. With a plain SET:
+	// The store succeeds only if the lock is still ours (setIfLocked in lock.go). With a plain SET:
 	//  1. We read the old row.
 	//  2. A writer updates the row, deletes the entry and our lock, and commits.
 	//  3. We store the old row, and it stays until it expires.

@@ -7,8 +7,8 @@ import (
 	"shopreview/model"
 )
 
-// Database runs work between BEGIN and COMMIT, and rolls back if work returns an error.
-type Database[Tx any] interface {
+// Transactor runs work between BEGIN and COMMIT, and rolls back if work returns an error. Ours is in repo/transaction.go.
+type Transactor[Tx any] interface {
 	Transaction(ctx context.Context, work func(Tx) error) error
 }
 
@@ -19,8 +19,9 @@ type Database[Tx any] interface {
 // write makes the change. It returns the row's id, because an insert does not know its id beforehand.
 //
 // If Redis cannot delete the entry, the change is rolled back. Nothing has to happen in Redis after the commit,
-// so the process may die at any step. This order still leaves two races open, and mutex.go closes both.
-func Update[T, Tx any](ctx context.Context, c *Cache[T], db Database[Tx], write func(Tx) (uint64, error)) (id uint64, err error) {
+// so the process may die at any step. This order still leaves two races open, and mutex.go closes both: a reader
+// can come between the DEL and the COMMIT, or it can read before the UPDATE and store after the DEL.
+func Update[T, Tx any](ctx context.Context, c *Cache[T], db Transactor[Tx], write func(Tx) (uint64, error)) (id uint64, err error) {
 	var old Entry
 	err = db.Transaction(ctx, func(tx Tx) error {
 		if id, err = write(tx); err != nil {
@@ -41,6 +42,7 @@ func Update[T, Tx any](ctx context.Context, c *Cache[T], db Database[Tx], write 
 }
 
 // deleteEntry deletes an entry, and with it the lock of any rebuild that may have read the old row.
+// The GET only tells Update whether the key was hot.
 func (c *Cache[T]) deleteEntry(ctx context.Context, id uint64) (old Entry, existed bool, err error) {
 	key := c.Key(id)
 	pipeline := c.redis.Pipeline()
