@@ -34,6 +34,7 @@ func saleFigures(t *testing.T, binary string, where config.Stores) (variants []m
 }
 
 func TestFlashSaleLabFindsEachFault(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		s.a.buy(200, sampleSale, s.a.buyerTokens(1)[0])
 		where := s.where
