@@ -40,6 +40,7 @@ func Dial(url string) (redis.UniversalClient, error) {
 
 // dial lets prepare make the client of each server.
 // No client retries a command, because an error does not mean that the command was not executed.
+// Pipelines get no pool of their own, because they would wait for a frozen Redis once in each pool.
 func dial(typedURL string, prepare func(name string, client newServer) *redis.Client) (redis.UniversalClient, error) {
 	url, err := parseURL(typedURL)
 	if err != nil {
@@ -49,7 +50,7 @@ func dial(typedURL string, prepare func(name string, client newServer) *redis.Cl
 		return prepare(options.Addr, func(check onConnect) *redis.Client {
 			o := *options
 			o.OnConnect, o.Protocol, o.DisableIdentity = check, 2, true
-			o.MaxRetries, o.DialerRetries, o.ContextTimeoutEnabled = -1, 1, true
+			o.MaxRetries, o.DialerRetries, o.PipelinePoolSize, o.ContextTimeoutEnabled = -1, 1, -1, true
 			setTimeouts(&o.ReadTimeout, &o.WriteTimeout, &o.DialTimeout, &o.PoolTimeout)
 			o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 			return redis.NewClient(&o)
@@ -65,7 +66,7 @@ func dial(typedURL string, prepare func(name string, client newServer) *redis.Cl
 		return prepare(options.MasterName, func(check onConnect) *redis.Client {
 			o := *options
 			o.OnConnect, o.Protocol, o.DisableIdentity = check, 2, true
-			o.MaxRetries, o.DialerRetries, o.ContextTimeoutEnabled = -1, 1, true
+			o.MaxRetries, o.DialerRetries, o.PipelinePoolSize, o.ContextTimeoutEnabled = -1, 1, -1, true
 			setTimeouts(&o.ReadTimeout, &o.WriteTimeout, &o.DialTimeout, &o.PoolTimeout)
 			return redis.NewFailoverClient(&o)
 		}), nil

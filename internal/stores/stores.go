@@ -39,7 +39,7 @@ func Open(ctx context.Context, cfg config.Stores, log *logging.Log) (s *Stores, 
 			s.Close()
 			return nil, err
 		}
-		s.RedisURL = "redis://" + s.embedded.Addr()
+		s.RedisURL = "redis://" + s.embedded.Addr() + "?read_timeout=1500ms" // It cannot be down, but it runs scripts slowly.
 		log.Info.Printf("embedded Redis: redis-cli -p %s", s.embedded.Port())
 	}
 	return s, nil
