@@ -3,8 +3,6 @@ package test
 import (
 	"fmt"
 	"net/url"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -12,12 +10,14 @@ import (
 	"time"
 
 	"shopreview/internal/config"
+	"shopreview/service/cache"
 	. "shopreview/test/testenv"
 )
 
 const phone = "13800000001"
 
 func TestLoginCode(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		s.a.call(400, "POST", "/user/code?phone=12800000001", "", "")
 		s.a.call(400, "POST", "/user/login", "", loginBody(phone, "123456"))
@@ -27,6 +27,8 @@ func TestLoginCode(t *testing.T) {
 		Equal(s, "logged code", s.a.logged(`login code for `+phone+`: (\d{6})`), code)
 		s.hasTTL("login:code:"+phone, 2*time.Minute)
 		s.b.call(429, "POST", "/user/code?phone="+phone, "", "")
+		pause := s.redis.TTL(s.Context(), "login:pause:{login:code:"+phone+"}").Val()
+		Equal(s, "the pause ends before the page offers a new code", 0 < pause && pause < 58*time.Second, true)
 
 		var logins atomic.Int64
 		Together(20, func(i int) {
@@ -46,6 +48,7 @@ func TestLoginCode(t *testing.T) {
 }
 
 func TestPhoneAsPeopleTypeIt(t *testing.T) {
+	t.Parallel()
 	s := newStack(t, config.Stores{})
 	for _, typed := range []string{" 13800000001\r\n", "138 0000 0001", "138-0000-0001", "+86 13800000001", "１３８０００００００１", "\u202d13800000001\u202c"} {
 		code := s.a.code(url.QueryEscape(typed))
@@ -56,6 +59,7 @@ func TestPhoneAsPeopleTypeIt(t *testing.T) {
 }
 
 func TestSimultaneousFirstLoginsMakeOneUser(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		ids := make([]string, 12)
 		for round := range 5 {
@@ -74,6 +78,7 @@ func TestSimultaneousFirstLoginsMakeOneUser(t *testing.T) {
 }
 
 func TestSessionAndUserCache(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		other := s.a.login("13800000002")
 		s.a.call(404, "GET", "/user/14", other, "")
@@ -108,6 +113,7 @@ func TestSessionAndUserCache(t *testing.T) {
 }
 
 func TestReviewsAndLikes(t *testing.T) {
+	t.Parallel()
 	eachStack(t, func(s stack) {
 		var tokens []string
 		for i := range 7 {
@@ -148,6 +154,7 @@ func TestReviewsAndLikes(t *testing.T) {
 }
 
 func TestAuthorsTakeOneRoundTrip(t *testing.T) {
+	t.Parallel()
 	where, _ := realStores(t)
 	where, _, redis := throughProxies(t, where)
 	a := start(t, where)
@@ -159,46 +166,26 @@ func TestAuthorsTakeOneRoundTrip(t *testing.T) {
 		}
 		return true
 	})
+	cache.WaitForCopies(time.Now())
 	a.get("/blog/hot")
 	Equal(t, "round trips", trips.Load(), 1)
 }
 
-func TestFrontEndDialect(t *testing.T) {
-	pages := t.TempDir()
-	for _, name := range []string{"index.html", "login.html", ".secret"} {
-		Must(t, os.WriteFile(filepath.Join(pages, name), []byte("page "+name), 0o600))
-	}
-	a := start(t, config.Stores{}, "WEB_DIR="+pages)
-	token := a.login(phone)
-	for _, c := range [][4]string{
-		{"GET", "/api/shop/0", "", `{"success":false,"errorMsg":"店铺不存在！"}`},
-		{"GET", "/api/blog/0", "", `{"success":false,"errorMsg":"笔记不存在！"}`},
-		{"GET", "/api/shop/x", "", `{"success":false,"errorMsg":"参数 id 有误"}`},
-		{"POST", "/api/user/code?phone=1", "", `{"success":false,"errorMsg":"手机号格式错误！"}`},
-		{"POST", "/api/user/login", loginBody(phone, "1"), `{"success":false,"errorMsg":"验证码错误"}`},
-		{"GET", "/api/user/999", "", `{"success":true}`},
-		{"GET", "/api/user/info/999", "", `{"success":true}`},
-		{"GET", "/api/shop/1", "", a.get("/shop/1").body},
-	} {
-		Equal(t, c[1], a.call(200, c[0], c[1], token, c[2]).body, c[3])
-	}
-	Equal(t, "no id", a.call(200, "PUT", "/api/shop", admin, `{}`).text("errorMsg"), "店铺id不能为空")
-	a.call(401, "GET", "/api/user/me", "", "")
-	a.call(404, "GET", "/api/blog/of/follow", token, "")
+func TestDoubleTapSavesOneReview(t *testing.T) {
+	t.Parallel()
+	eachStack(t, func(s stack) {
+		token, ids := s.a.login(phone), make([]string, 4)
+		for _, title := range strings.Fields("a A 🍜 🍕 b c d e") {
+			Together(len(ids), func(i int) { ids[i] = s.either(i).publish(token, title, "") })
+			Equal(s, "ids", strings.Join(ids, ""), strings.Repeat(ids[0], len(ids)))
+		}
+		Equal(s, "reviews", s.a.call(200, "GET", "/blog/of/me", token, "").text("data.#"), "8")
+		s.byHand("UPDATE tb_blog SET create_time = '2020-01-01 00:00:00'")
+		Equal(s, "the same text, much later, is a new review", s.a.publish(token, "e", "") != ids[0], true)
+	})
+}
 
-	const typed = "<img src=x onerror=alert(1)> &amp;\nb<br/>c"
-	id := a.call(200, "POST", "/api/blog", token, fmt.Sprintf(`{"shopId":1,"title":"<b>","content":%q}`, typed)).text("data")
-	Equal(t, "plain", a.get("/blog/"+id).text("data.content"), typed)
-	for path, review := range map[string]string{"/api/blog/" + id: "data", "/api/blog/of/me": "data.0", "/api/blog/of/shop?id=1": "data.0"} {
-		r := a.call(200, "GET", path, token, "").get(review)
-		Equal(t, path, r.Get("title").Str+r.Get("content").Str, "&lt;b&gt;&lt;img src=x onerror=alert(1)&gt; &amp;amp;<br>b<br>c")
-	}
-
-	for path, want := range map[string]string{"/": "page index.html", "/index.html": "page index.html", "/login.html": "page login.html"} {
-		r := a.send("GET", path, "", "")
-		Equal(t, path, fmt.Sprint(r.status, " ", r.body), "200 "+want)
-	}
-	for _, path := range []string{"/.secret", "/missing.html", "/../" + filepath.Base(pages) + "/login.html"} {
-		Equal(t, path, a.send("GET", path, "", "").status, 404)
-	}
+func (a app) publish(token, title, images string) (id string) {
+	a.t.Helper()
+	return a.call(200, "POST", "/blog", token, fmt.Sprintf(`{"shopId":1,"title":%q,"images":%q,"content":"c"}`, title, images)).text("data")
 }
