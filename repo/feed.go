@@ -13,10 +13,11 @@ import (
 // can be on the page, because each of them has a review that is newer than those of all the other authors.
 func (db *DB) Feed(ctx context.Context, reader, before uint64, n int) ([]model.Review, error) {
 	reviewIDs := useIndex("tb_blog", "shopreview_by_user") + "id"
+	followed := followsOf(db.reader, reader).Select(useIndex("tb_follow", "shopreview_followees") + "DISTINCT follow_user_id")
 	newest := db.reader.Table("tb_blog").Select(reviewIDs).
 		Where("user_id = follow_user_id AND id < ?", before).Order("user_id DESC, id DESC").Limit(1)
 	authors, err := list[uint64](db.lists(ctx).Raw("SELECT follow_user_id FROM (?) AS followed ORDER BY (?) DESC LIMIT ?",
-		followsOf(db.reader, reader).Distinct(), newest, n))
+		followed, newest, n))
 	if err != nil || len(authors) == 0 {
 		return nil, err
 	}

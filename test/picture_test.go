@@ -75,7 +75,9 @@ func TestLargePictures(t *testing.T) {
 	t.Parallel()
 	pages := t.TempDir()
 	Must(t, os.MkdirAll(filepath.Join(pages, "imgs/blogs"), 0o700))
-	Must(t, os.WriteFile(filepath.Join(pages, "imgs/blogs/own.jpg"), []byte("own"), 0o600))
+	for _, name := range []string{"index.html", "imgs/blogs/own.jpg"} {
+		Must(t, os.WriteFile(filepath.Join(pages, name), []byte("own"), 0o600))
+	}
 	a := start(t, config.Stores{}, "WEB_DIR="+pages)
 	me, largest := a.login(phone), pngStart+strings.Repeat("x", model.MaxPictureBytes-len(pngStart))
 	url := "/imgs" + a.upload(me, largest).text("data")
