@@ -62,12 +62,16 @@ func TestPictures(t *testing.T) {
 		s.a.publish(other, "t", urls[1]+","+urls[2])
 		Equal(s, "in use", remove(409, me, urls[1])+remove(409, me, urls[2]), "picture_in_usepicture_in_use")
 
-		s.byHand(fmt.Sprintf("INSERT INTO shopreview_picture (name, user_id, bytes) VALUES ('old', 14, %d)", model.PictureBytesPerUser-len(pngStart)))
-		codes := make([]string, 6)
-		Together(len(codes), func(i int) { codes[i] = s.either(i).upload(other, pngStart).text("code") })
-		Equal(s, "room for one more", strings.Join(codes, ""), strings.Repeat("picture_quota", len(codes)-1))
+		s.byHand(fmt.Sprintf("INSERT INTO shopreview_picture (name, user_id, bytes) VALUES ('old', 14, %d)", model.PictureBytesPerUser))
+		const rounds = 15
+		for range rounds {
+			s.byHand(fmt.Sprintf("UPDATE shopreview_picture SET bytes = bytes - %d WHERE name = 'old'", len(pngStart)))
+			codes := make([]string, 2)
+			Together(len(codes), func(i int) { codes[i] = s.either(i).upload(other, pngStart).text("code") })
+			Equal(s, "two uploads, and room for one", codes[0]+codes[1], "picture_quota")
+		}
 		files, _ := filepath.Glob(filepath.Join(dir, "blogs/*/*/*"))
-		Equal(s, "files", len(files), 4)
+		Equal(s, "files", len(files), 3+rounds)
 	})
 }
 
