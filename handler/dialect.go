@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gin-gonic/gin"
@@ -63,25 +64,25 @@ var (
 )
 
 // inert returns HTML that shows text as it was typed. A <br> stays a line break, because the course's own rows use it.
-func inert(text string) string { return markup.Replace(lineBreak.ReplaceAllString(text, "\n")) }
-
-// shown prepares a review for its caller. The pages render the content as HTML everywhere,
-// and the title as HTML only in the list of another user's reviews.
-func shown(c *gin.Context, review model.Review) model.Review {
-	if fromPages(c) {
-		review.Content = inert(review.Content)
-		if strings.HasSuffix(c.FullPath(), "/blog/of/user") {
-			review.Title = inert(review.Title)
-		}
+func inert(text string) string {
+	if strings.ContainsAny(text, "<\r") { // Most reviews have neither, and the regular expression is slow.
+		text = lineBreak.ReplaceAllString(text, "\n")
 	}
-	return review
+	return markup.Replace(text)
 }
 
-// allShown returns a copy, because other requests may share the list.
-func allShown(c *gin.Context, reviews []model.Review) []model.Review {
-	copies := make([]model.Review, len(reviews))
-	for i, review := range reviews {
-		copies[i] = shown(c, review)
+// shown prepares reviews for their caller. The pages render the content as HTML everywhere, and the title as HTML
+// only in the list of another user's reviews. It changes a copy, because other requests may share the list.
+func shown(c *gin.Context, reviews ...model.Review) []model.Review {
+	if !fromPages(c) {
+		return reviews
 	}
-	return copies
+	reviews = slices.Clone(reviews)
+	for i, review := range reviews {
+		reviews[i].Content = inert(review.Content)
+		if strings.HasSuffix(c.FullPath(), "/blog/of/user") {
+			reviews[i].Title = inert(review.Title)
+		}
+	}
+	return reviews
 }

@@ -53,6 +53,6 @@ func (s *Server) feed(c *gin.Context) {
 		done(c, err) // A reply without data tells the pages that the feed has ended.
 		return
 	}
-	feed.List = allShown(c, feed.List)
+	feed.List = shown(c, feed.List...)
 	Reply(c, feed, err)
 }

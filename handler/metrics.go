@@ -21,6 +21,7 @@ type Metrics struct {
 	http.Handler
 	factory promauto.Factory
 	latency *prometheus.HistogramVec
+	routes  map[route]prometheus.Observer
 }
 
 // NewMetrics returns the metrics of one process.
@@ -61,10 +62,21 @@ func (m *Metrics) counter(name, help string, count *atomic.Int64, labels prometh
 		func() float64 { return float64(count.Load()) })
 }
 
-func (m *Metrics) observe(c *gin.Context, took time.Duration) {
-	method, route := c.Request.Method, strings.TrimPrefix(c.FullPath(), "/api")
-	if route == "" { // A caller must not be able to make up labels.
-		method, route = "", "unknown"
+type route struct{ method, path string }
+
+// addRoutes makes each route's histogram once, so that a request only has to find it.
+func (m *Metrics) addRoutes(routes gin.RoutesInfo) {
+	m.routes = map[route]prometheus.Observer{{}: m.latency.WithLabelValues("", "unknown")}
+	for _, r := range routes {
+		method := strings.Replace(r.Method, http.MethodHead, http.MethodGet, 1)
+		m.routes[route{method: r.Method, path: r.Path}] = m.latency.WithLabelValues(method, strings.TrimPrefix(r.Path, "/api"))
 	}
-	m.latency.WithLabelValues(method, route).Observe(took.Seconds())
+}
+
+func (m *Metrics) observe(c *gin.Context, took time.Duration) {
+	histogram, known := m.routes[route{method: c.Request.Method, path: c.FullPath()}]
+	if !known {
+		histogram = m.routes[route{}]
+	}
+	histogram.Observe(took.Seconds())
 }

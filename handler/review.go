@@ -29,7 +29,7 @@ func (s *Server) getReview(c *gin.Context) {
 	if id, ok := pathID(c); ok {
 		review, err := s.Reviews.Get(c.Request.Context(), userID(c), id)
 		c.Header("Vary", "Accept") // A browser must not give the pages the plain reply that its address bar got.
-		Reply(c, shown(c, review), err)
+		Reply(c, shown(c, review)[0], err)
 	}
 }
 
@@ -67,7 +67,7 @@ func (s *Server) reviewsOfShop(c *gin.Context) {
 
 func replyReviews(c *gin.Context, page cache.List[model.Review], err error) {
 	if fromPages(c) {
-		page = cache.NewList(allShown(c, page.Rows))
+		page = cache.NewList(shown(c, page.Rows...))
 	}
 	replyList(c, page, err)
 }

@@ -63,6 +63,8 @@ func (s *Server) Router(more ...func(Groups)) *gin.Engine {
 		}
 	}
 
+	s.Metrics.addRoutes(router.Routes())
+
 	// Machines ask for these every few seconds, so they stay out of the log.
 	machines := Group{&router.RouterGroup}
 	machines.GET("/healthz", func(c *gin.Context) { done(c, nil) })

@@ -7,6 +7,7 @@ CREATE INDEX shopreview_by_x ON tb_shop (type_id, x, y);
 CREATE INDEX shopreview_by_comments ON tb_shop (type_id, comments DESC, id, y, x);
 CREATE INDEX shopreview_by_score ON tb_shop (type_id, score DESC, id, y, x);
 CREATE INDEX shopreview_by_sold ON tb_shop (sold DESC);
+CREATE INDEX shopreview_names ON tb_shop (id, name);
 
 CREATE INDEX shopreview_by_likes ON tb_blog (liked DESC);
 CREATE INDEX shopreview_by_user ON tb_blog (user_id);

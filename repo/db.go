@@ -104,9 +104,9 @@ func ByID[T any](ctx context.Context, db *DB, table, columns string, ids []uint6
 
 // pageOf reads one page of a table. ids is an inner query that selects from an index alone,
 // so the rows that OFFSET skips are never fetched.
-func (db *DB) pageOf(ctx context.Context, table string, ids *gorm.DB, order string, page model.Page) *gorm.DB {
+func pageOf(query *gorm.DB, table string, ids *gorm.DB, order string, page model.Page) *gorm.DB {
 	ids = ids.Table(table).Order(order).Limit(page.Size).Offset(page.Offset())
-	return db.lists(ctx).Raw(fmt.Sprintf("SELECT * FROM (?) AS page JOIN %s USING (id) ORDER BY %s", table, order), ids)
+	return query.Raw(fmt.Sprintf("SELECT * FROM (?) AS page JOIN %s USING (id) ORDER BY %s", table, order), ids)
 }
 
 // useIndex is a hint to put before the selected columns. On a large table MySQL may otherwise read all of another index, and sort.

@@ -22,5 +22,5 @@ func (db *DB) Feed(ctx context.Context, reader, before uint64, n int) ([]model.R
 		return nil, err
 	}
 	ids := db.reader.Select(reviewIDs).Where("user_id IN ? AND id < ?", authors, before)
-	return list[model.Review](db.pageOf(ctx, "tb_blog", ids, "id DESC", model.Page{Number: 1, Size: n}))
+	return list[model.Review](pageOf(db.lists(ctx), "tb_blog", ids, "id DESC", model.Page{Number: 1, Size: n}))
 }

@@ -10,7 +10,7 @@ import (
 // OrdersOfUser returns a page of one user's orders, newest first.
 func (db *DB) OrdersOfUser(ctx context.Context, userID uint64, page model.Page) ([]model.Order, error) {
 	ids := db.reader.Select(useIndex("tb_voucher_order", "shopreview_orders_of_user")+"id").Where("user_id = ?", userID)
-	return list[model.Order](db.pageOf(ctx, "tb_voucher_order", ids, "id DESC", page))
+	return list[model.Order](pageOf(db.lists(ctx), "tb_voucher_order", ids, "id DESC", page))
 }
 
 var errNoSegmentRow = errors.New("shopreview_setting has no row order_id_segment; a restart puts it back on MySQL")

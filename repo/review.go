@@ -16,19 +16,19 @@ func (db *DB) Review(ctx context.Context, id uint64) (model.Review, error) {
 // HotReviews returns a page of all reviews, most liked first.
 func (db *DB) HotReviews(ctx context.Context, page model.Page) ([]model.Review, error) {
 	ids := db.reader.Select(useIndex("tb_blog", "shopreview_by_likes") + "id")
-	return list[model.Review](db.pageOf(ctx, "tb_blog", ids, "liked DESC, id", page))
+	return list[model.Review](pageOf(db.lists(ctx), "tb_blog", ids, "liked DESC, id", page))
 }
 
 // ReviewsOfUser returns a page of one author's reviews, newest first.
 func (db *DB) ReviewsOfUser(ctx context.Context, userID uint64, page model.Page) ([]model.Review, error) {
 	ids := db.reader.Select(useIndex("tb_blog", "shopreview_by_user")+"id").Where("user_id = ?", userID)
-	return list[model.Review](db.pageOf(ctx, "tb_blog", ids, "id DESC", page))
+	return list[model.Review](pageOf(db.lists(ctx), "tb_blog", ids, "id DESC", page))
 }
 
 // ReviewsOfShop returns a page of one shop's reviews, newest first.
 func (db *DB) ReviewsOfShop(ctx context.Context, shopID uint64, page model.Page) ([]model.Review, error) {
 	ids := db.reader.Select(useIndex("tb_blog", "shopreview_by_shop")+"id").Where("shop_id = ?", shopID)
-	return list[model.Review](db.pageOf(ctx, "tb_blog", ids, "id DESC", page))
+	return list[model.Review](pageOf(db.lists(ctx), "tb_blog", ids, "id DESC", page))
 }
 
 // ReviewWriter runs transactions on one review.

@@ -32,7 +32,7 @@ func (db *DB) ShopsOfType(ctx context.Context, q model.ShopQuery, radius float64
 	if q.Nearby {
 		ids = within(ids, hint, q.Near, radius)
 	}
-	return list[model.Shop](db.pageOf(ctx, "tb_shop", ids, order, q.Page))
+	return list[model.Shop](pageOf(db.lists(ctx), "tb_shop", ids, order, q.Page))
 }
 
 // within keeps the shops in a circle. An index finds the strip of latitude or longitude
@@ -58,7 +58,7 @@ func (db *DB) ShopsByName(ctx context.Context, text string, page model.Page) ([]
 	if db.mysql != nil { // in the course's collation, every emoji equals every other
 		ids = ids.Where("LOWER(name) LIKE LOWER(?) COLLATE utf8mb4_bin ESCAPE '!'", pattern)
 	}
-	shops, err := list[model.Shop](db.pageOf(ctx, "tb_shop", ids, "id", page).WithContext(db.scans(ctx).Statement.Context))
+	shops, err := list[model.Shop](pageOf(db.scans(ctx), "tb_shop", ids, "id", page))
 	if errorNumber(err) == queryTimedOut || errors.Is(err, context.DeadlineExceeded) {
 		return nil, model.ErrSearchCutOff
 	}

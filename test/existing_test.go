@@ -68,7 +68,7 @@ func TestLearnersWholeDatabase(t *testing.T) {
 			`"createTime":"2021-12-28T19:50:01","updateTime":"2021-12-28T19:50:01","name":"猫🐱","isLike":false}`,
 		"/shop-type/list": `[{"id":1}]`,
 		"/user/me":        `{"id":2,"nickName":"猫🐱"}`,
-		"/user/info/2":    `{"userId":2,"gender":1,"birthday":"2000-02-29"}`,
+		"/user/info/2":    `{"userId":2,"fans":0,"followee":0,"gender":1,"birthday":"2000-02-29"}`,
 		"/voucher/list/7": `[{"id":1,"shopId":7,"title":"券","payValue":1,"actualValue":2,"type":0}]`,
 	} {
 		Equal(t, path, s.b.call(200, "GET", path, token, "").get("data").Raw, want)

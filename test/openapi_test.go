@@ -13,6 +13,8 @@ import (
 	"shopreview/handler"
 	"shopreview/internal/config"
 	"shopreview/lab"
+	"shopreview/service/cache"
+	"shopreview/service/limit"
 	. "shopreview/test/testenv"
 )
 
@@ -42,7 +44,7 @@ func TestOpenAPIHasExactlyTheRoutes(t *testing.T) {
 			}
 		}
 	}
-	for _, route := range (&handler.Server{}).Router(lab.New(config.Stores{}).Routes).Routes() {
+	for _, route := range (&handler.Server{Metrics: handler.NewMetrics(&cache.Group{}, limit.New(), nil)}).Router(lab.New(config.Stores{}).Routes).Routes() {
 		isFile := route.Path == "/lab" || route.Path == "/lab/:file" || strings.HasPrefix(route.Path, "/imgs/")
 		if route.Method != "HEAD" && !strings.HasPrefix(route.Path, "/api/") && !isFile {
 			served = append(served, route.Method+" "+parameter.ReplaceAllString(route.Path, "{}"))
