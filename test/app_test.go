@@ -3,22 +3,26 @@ package test
 import (
 	"context"
 	"crypto/rand"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/glebarez/sqlite"
 	"github.com/redis/go-redis/v9"
 
 	"shopreview/internal/config"
 	"shopreview/internal/redisconn"
+	"shopreview/service/cache"
 	"shopreview/test/servers"
 	. "shopreview/test/testenv"
 )
@@ -39,6 +43,9 @@ func build(name string, flags ...string) (string, error) {
 		for _, file := range files {
 			_, _ = os.Stat(file)
 		}
+	}
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		flags = append(flags, "-race") // Under go test -race, the servers look for races too.
 	}
 	binary := filepath.Join(Dir(), name+".exe")
 	if out, err := exec.Command("go", slices.Concat([]string{"build", "-o", binary}, flags, []string{"shopreview"})...).CombinedOutput(); err != nil {
@@ -95,7 +102,12 @@ func startBinary(t *testing.T, binary string, where config.Stores, env ...string
 	t.Helper()
 	process, err := servers.App(binary, settings(t, where, env...)...)
 	Must(t, err)
-	t.Cleanup(process.Kill)
+	t.Cleanup(func() {
+		process.Kill()
+		if _, race, found := strings.Cut(process.Output(), "WARNING: DATA RACE"); found {
+			t.Errorf("the server has a data race: %.3000s", race)
+		}
+	})
 	return app{process, t}
 }
 
@@ -150,7 +162,7 @@ func (s stack) exists(key string) bool { return s.redis.Exists(s.Context(), key)
 func (a app) logged(pattern string) string {
 	a.t.Helper()
 	var found [][]string
-	Eventually(a.t, 5*time.Second, "a log line like "+pattern, func() bool {
+	Eventually(a.t, 15*time.Second, "a log line like "+pattern, func() bool {
 		found = regexp.MustCompile(pattern).FindAllStringSubmatch(a.Output(), -1)
 		return found != nil
 	})
@@ -158,17 +170,52 @@ func (a app) logged(pattern string) string {
 	return last[len(last)-1]
 }
 
+// wholeLog returns the log when every line so far has come through its pipe.
+func (a app) wholeLog() string {
+	a.t.Helper()
+	mark := "/mark-" + rand.Text()
+	Eventually(a.t, 10*time.Second, "the log catches up", func() bool {
+		a.send("GET", mark, "", "")
+		return strings.Contains(a.Output(), mark)
+	})
+	return a.Output()
+}
+
 // sqlDuring counts the SQL lines in the logs, as a learner does.
 func (s stack) sqlDuring(work func()) int {
-	count := func() int {
-		time.Sleep(50 * time.Millisecond) // for the log's pipe
-		log := s.a.Output()
-		if s.b != s.a {
-			log += s.b.Output()
+	count := func() (lines int) {
+		cache.WaitForCopies(time.Now()) // A learner is slower than the local tier.
+		for _, a := range slices.Compact([]app{s.a, s.b}) {
+			lines += strings.Count(a.wholeLog(), " SQL ")
 		}
-		return strings.Count(log, " SQL ")
+		return lines
 	}
 	before := count()
 	work()
 	return count() - before
+}
+
+// sqlOf connects to the database behind the server's back.
+func sqlOf(t *testing.T, where config.Stores) *sql.DB {
+	driver, dsn := "mysql", where.MySQLDSN+"?multiStatements=true"
+	if where.MySQLDSN == "" {
+		driver, dsn = sqlite.DriverName, filepath.Join(where.DataDir, "shopreview.db")+"?_pragma=busy_timeout(2000)"
+	}
+	db, err := sql.Open(driver, dsn)
+	Must(t, err)
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+// byHand runs SQL as a learner does in an SQL client.
+func (s stack) byHand(statement string) {
+	s.Helper()
+	_, err := sqlOf(s.T, s.where).Exec(statement)
+	Must(s, err)
+}
+
+func direct(t *testing.T, server *servers.Process) *redis.Client {
+	client := redis.NewClient(&redis.Options{Addr: server.Addr})
+	t.Cleanup(func() { _ = client.Close() })
+	return client
 }
