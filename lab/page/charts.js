@@ -1,25 +1,20 @@
 // Draws the results of one experiment.
 import { element } from "./api.js";
+import { say } from "./language.js";
 
 const tone = (result) => (result.cured ? "cured" : "broken");
 
-export function charts(results) {
-  const races = results.filter((result) => result.timeline);
-  return [...bars(results), element("div", "panels", ...(races.length ? races.map(timeline) : overTime(results)))];
+export function charts(experiment, results) {
+  const { skipped, conclusion } = results.at(-1);
+  if (skipped) return [element("p", "skipped", skipped)];
+  const panels = experiment.overTime ? overTime(results) : results.filter((result) => result.timeline).map(timeline);
+  const ending = element("p", "conclusion", element("b", "", say("conclusion")), conclusion);
+  return [...bars(results), element("div", "panels", ...panels), ending];
 }
-
-const figures = (result) => [
-  { name: "queries", value: result.dbQueries },
-  { name: "peak queries/s", value: result.peakQueriesPerSecond },
-  { name: "stale reads", value: result.staleReads },
-  { name: "p99 ms", value: Math.round(result.p99Ms * 10) / 10 },
-  { name: "errors", value: result.errors },
-  ...(result.figures ?? []),
-];
 
 // bars scales each figure to its largest value among the variants.
 function bars(results) {
-  const table = results.map(figures);
+  const table = results.map((result) => result.figures);
   return results.map((result, row) => {
     const cells = table[row].map(({ name, value }, column) => {
       const fill = element("div", "");
@@ -27,7 +22,7 @@ function bars(results) {
       fill.style.width = value ? `max(3px, ${(100 * value) / largest}%)` : "0";
       return element("div", "bar", element("span", "", name), element("b", "", value), element("div", "track", fill));
     });
-    const name = element("div", "name", result.variant, element("small", "", result.file ?? "has the problem"));
+    const name = element("div", "name", result.variant, element("small", "", result.file ?? say("noCure")));
     return element("div", `variant ${tone(result)}`, name, element("div", "bars", ...cells));
   });
 }
@@ -39,18 +34,19 @@ function overTime(results) {
   return results.map((result) => {
     const columns = Array.from({ length }, (_, i) => {
       const queries = result.queriesOverTime[i] ?? 0;
-      const column = Object.assign(element("div", ""), { title: `${queries} queries` });
+      const column = element("div", "");
       column.style.height = queries ? `max(2px, ${(100 * queries) / highest}%)` : "0";
       return column;
     });
-    const axis = ["0 s", `0–${highest} queries / 0.1 s`, `${length / 10} s`].map((text) => element("span", "", text));
+    const axis = [say("seconds", 0), say("peak", result.peakQueriesPerSecond), say("seconds", length / 10)].map((text) => element("span", "", text));
     return element("figure", tone(result), element("figcaption", "", result.variant), element("div", "columns", ...columns), element("div", "axis", ...axis));
   });
 }
 
 // timeline gives each actor a lane. Time runs downwards.
 function timeline(result) {
-  const actors = [...new Set(result.timeline.map((step) => step.actor))].sort((a, b) => (a === "reader") - (b === "reader"));
+  const reader = result.timeline.at(-1).actor; // The last step is a read, and its lane goes on the right.
+  const actors = [...new Set(result.timeline.map((step) => step.actor))].sort((a, b) => (a === reader) - (b === reader));
   const place = (node, actor, row) => {
     Object.assign(node.style, { gridColumn: actors.indexOf(actor) + 1, gridRow: row });
     return node;
@@ -60,7 +56,7 @@ function timeline(result) {
     place(element("div", "lane"), actor, `2 / span ${result.timeline.length}`),
   ]);
   const steps = result.timeline.map(({ actor, action, stale }, i) =>
-    place(element("div", "step", element("i", "", i + 1), action + (stale ? ": stale" : "")), actor, i + 2),
+    place(element("div", "step", element("i", "", i + 1), stale ? say("stale", action) : action), actor, i + 2),
   );
   return element("figure", tone(result), element("figcaption", "", result.variant), element("div", "lanes", ...lanes, ...steps));
 }

@@ -1,67 +1,84 @@
-// Follow one shop: act on it, then show its entry beside its row.
-import { $, asAdmin, hasToken, report } from "./api.js";
+// Follow one shop: the buttons, and the tiers that answered them.
+import { $, asAdmin, failureOf, report, send, statusLine } from "./api.js";
+import { say } from "./language.js";
+import { look, shopID } from "./live.js";
 
-let entry = {}; // as last inspected
-let goneAt; // when its TTL runs out
-
-async function inspect(id) {
-  entry = await asAdmin("GET", `/admin/cache/shop/${id}`);
-  goneAt = entry.ttlMs && Date.now() + entry.ttlMs;
-  $("key").textContent = entry.key;
-  $("entry").textContent = entry.value === "" ? '"" (the empty marker)' : (entry.value ?? "(no entry)");
-  $("row").textContent = entry.row ? JSON.stringify(entry.row) : "(no row)";
-  showLifetime();
+function showTiers(answers) {
+  for (const item of $("tiers").children) {
+    const count = answers.filter((answer) => answer.tier === item.dataset.tier).length;
+    item.classList.toggle("answered", count > 0);
+    item.querySelector("b").textContent = count ? `× ${count}` : "";
+  }
 }
 
-function showLifetime() {
-  const until = (time) => {
-    const seconds = Math.max(0, Math.round((time - Date.now()) / 1000));
-    return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-  };
-  let text = "";
-  if (goneAt) text = `Expires in ${until(goneAt)}`;
-  else if (entry.expireTime > Date.now()) text = `Hot: no TTL, and expires logically in ${until(entry.expireTime)}`;
-  else if (entry.expireTime) text = "Hot and logically expired: the next read gets it, and starts a rebuild";
-  $("lifetime").textContent = text;
+// get succeeds for an absent shop too, because a tier has answered.
+async function get(id, query = "") {
+  const { reply, headers } = await send("GET", `/shop/${id}${query}`);
+  const status = headers.get("Cache-Status");
+  const tier = status?.match(/detail=([a-z]+)/)?.[1];
+  if (!tier) throw failureOf(reply);
+  return { shop: reply.data, status, tier };
 }
-setInterval(showLifetime, 500);
-
-const answered = (tier) => [...$("tiers").children].forEach((item) => item.classList.toggle("answered", item.dataset.tier === tier));
 
 async function read(id) {
-  const response = await fetch(`/shop/${id}`, { cache: "no-store", headers: { "X-Dialect": "plain" } });
-  const reply = await response.json();
-  const status = response.headers.get("Cache-Status");
-  if (!status) throw new Error(reply.errorMsg);
-  answered(status.match(/detail=([a-z]+)/)[1]);
-  return `${response.status} ${reply.data?.name ?? reply.errorMsg} · Cache-Status: ${status}`;
+  const answer = await get(id);
+  showTiers([answer]);
+  return () => (answer.shop ? say("found", id, answer.shop.name, answer.status) : say("notFound", id, answer.status));
 }
 
-const change = (outcome, request) => async (id) => {
-  await asAdmin(...request(id));
-  answered(null);
-  return outcome;
-};
+// burst sends many reads together, since the local tier and the Bloom filter answer only under load.
+// Each has an address of its own, because a browser may send identical requests one after another.
+async function burst(tier, ids) {
+  const settled = await Promise.allSettled(ids.map((id, i) => get(id, `?n=${i + 1}`)));
+  const answers = settled.flatMap((request) => request.value ?? []);
+  if (answers.length === 0) throw settled[0].reason;
+  showTiers(answers);
+  const count = answers.filter((answer) => answer.tier === tier).length;
+  return () => `${say("burst", answers.length, ids.length)} ${say(tier + (count ? "Answered" : "Silent"), count)}`;
+}
+
+const absentID = () => 1e12 + Math.floor(Math.random() * 1e12);
+
+// change reports what the server did. The reply is false if Redis had no entry to act on.
+async function change(outcome, id, ...request) {
+  const hadEntry = await asAdmin(...request);
+  return () => say(hadEntry === false ? "nothingThere" : outcome, id);
+}
 
 const actions = {
   read,
-  rename: change("The row was updated and its entry deleted, in one transaction.",
-    (id) => ["PUT", "/shop", `{"id":${id},"name":${JSON.stringify($("new-name").value)}}`]),
-  "make-hot": change("The shop is hot.", (id) => ["POST", "/admin/cache/warm", `{"ids":[${id}],"ttlSeconds":10}`]),
-  cool: change("The shop is not hot.", (id) => ["DELETE", `/admin/cache/warm/${id}`]),
-  expire: change("The entry's lifetime has ended.", (id) => ["POST", `/admin/cache/shop/${id}/expire`]),
-  delete: change("The entry was deleted.", (id) => ["DELETE", `/admin/cache/shop/${id}`]),
+  "read-burst": (id) => burst("local", Array(30).fill(id)),
+  "read-absent": () => burst("bloom", Array.from({ length: 100 }, absentID)),
+  rename: (id) => change("renamed", id, "PUT", "/shop", `{"id":${id},"name":${JSON.stringify($("new-name").value)}}`),
+  "make-hot": (id) => change("madeHot", id, "POST", "/admin/cache/warm", `{"ids":[${id}],"ttlSeconds":10}`),
+  cool: (id) => change("cooled", id, "DELETE", `/admin/cache/warm/${id}`),
+  expire: (id) => change("expired", id, "POST", `/admin/cache/shop/${id}/expire`),
+  delete: (id) => change("deleted", id, "DELETE", `/admin/cache/shop/${id}`),
 };
+
+const showOutcome = statusLine($("outcome"), () => say("begin"));
 
 for (const [name, action] of Object.entries(actions)) {
   $(name).addEventListener("click", () =>
-    report($("outcome"), $("follow").querySelectorAll("button"), async () => {
-      const typed = $("shop-id").value.normalize("NFKC").trim();
-      if (!/^\d+$/.test(typed)) throw new Error("The shop id must be a whole number.");
-      const outcome = await action(BigInt(typed));
-      if (!hasToken()) return `${outcome} · Paste the admin token to see the entry and the row.`;
-      await inspect(BigInt(typed));
-      return outcome;
+    report(showOutcome, $("follow").querySelectorAll("button"), async () => {
+      showTiers([]);
+      try {
+        return await action(shopID());
+      } finally {
+        await look();
+      }
     }),
   );
 }
+
+// Enter in a box presses the button beside it, unless it only confirms what an input method has composed.
+for (const [box, button] of [["shop-id", "read"], ["new-name", "rename"]]) {
+  $(box).addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.isComposing && event.keyCode !== 229) $(button).click();
+  });
+}
+
+$("shop-id").addEventListener("input", () => {
+  showTiers([]);
+  showOutcome(() => say("begin"));
+});
