@@ -43,6 +43,7 @@ func (t *trial) withOwnRedis(work func()) {
 	var output strings.Builder
 	server := exec.CommandContext(running, program, "--bind", "127.0.0.1", "--port", port, "--requirepass", password,
 		"--save", "", "--dbfilename", password+".rdb", "--loglevel", "warning") // With that file name it loads nobody's snapshot.
+	server.Env = append(server.Environ(), "LC_ALL=C") // Redis refuses to start under a locale that is not installed.
 	server.Stdout, server.Stderr, server.SysProcAttr, server.WaitDelay = &output, &output, dieWithParent(), time.Second
 	if err := server.Start(); err != nil {
 		stop()

@@ -51,6 +51,9 @@ func (findings labFindings) check(t *testing.T, binary string, where config.Stor
 				}
 				var rows []lab.Result
 				Must(t, json.Unmarshal(out, &rows))
+				if rows[0].Skipped != "" {
+					t.Fatal(rows[0].Skipped)
+				}
 				Equal(t, "progress lines", strings.Count(progress.String(), "\n"), len(rows))
 				found := findings[names[i]](rows)
 				found["no errors"] = !slices.ContainsFunc(rows, func(r lab.Result) bool { return r.Errors > 0 })

@@ -34,7 +34,7 @@ async function burst(tier, ids) {
   if (answers.length === 0) throw settled[0].reason;
   showTiers(answers);
   const count = answers.filter((answer) => answer.tier === tier).length;
-  return () => `${say("burst", answers.length, ids.length)} ${say(tier + (count ? "Answered" : "Silent"), count)}`;
+  return () => say("burst", answers.length, ids.length, say(tier + (count ? "Answered" : "Silent"), count));
 }
 
 const absentID = () => 1e12 + Math.floor(Math.random() * 1e12);

@@ -31,7 +31,7 @@ export const texts = {
   badID: ["The shop id must be a whole number.", "店铺 id 必须是整数。"],
   found: ["Shop {0} is “{1}”. Cache-Status: {2}", "店铺 {0} 是“{1}”。Cache-Status: {2}"],
   notFound: ["There is no shop {0}. Cache-Status: {1}", "店铺 {0} 不存在。Cache-Status: {1}"],
-  burst: ["{0} of {1} requests were answered.", "{1} 个请求中有 {0} 个得到了应答。"],
+  burst: ["{0} of {1} requests were answered. {2}", "{1} 个请求中有 {0} 个得到了应答。{2}"],
   localAnswered: ["The local tier answered {0}. A copy lasts only 20 ms unless Redis renews it, so a single click never finds one.", "其中 {0} 个来自本地缓存。如果没有 Redis 续期，本地副本只有 20 毫秒的有效期，所以单次点击碰不到它。"],
   localSilent: ["The local tier answered none. It is turned off, or the requests reached each server more than 20 ms apart.", "本地缓存一个也没有应答：它可能被关闭了，或者请求到达每台服务器的间隔超过了 20 毫秒。"],
   bloomAnswered: ["The Bloom filter answered {0}. Each server lets ten lookups a second through to the database, so a single click never meets it.", "其中 {0} 个被布隆过滤器拦下。每台服务器每秒会放行十个请求去查数据库，所以单次点击碰不到它。"],
