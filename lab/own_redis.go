@@ -59,7 +59,8 @@ func (t *trial) withOwnRedis(work func()) {
 	}
 	stop()
 	if err := <-exited; !ours {
-		t.skipped = redisServerFailed.with(fmt.Sprintf("%v %.300s", err, strings.TrimSpace(output.String())))
+		log := strings.TrimSpace(output.String())
+		t.skipped = redisServerFailed.with(fmt.Sprintf("%v: %s", err, log[strings.LastIndex(log, "\n")+1:])) // Its last line has the cause.
 	}
 }
 

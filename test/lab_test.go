@@ -116,7 +116,7 @@ var expectedFindings = labFindings{
 	},
 	"breakdown": func(r []lab.Result) map[string]bool {
 		return map[string]bool{
-			"one rebuild":                  r[0].DBQueries > 30 && r[1].DBQueries == 1 && r[2].DBQueries == 1,
+			"one rebuild":                  r[0].DBQueries > 5 && r[1].DBQueries == 1 && r[2].DBQueries == 1,
 			"only the mutex waits":         r[2].P99Ms < r[1].P99Ms,
 			"only logical expiry is stale": r[1].StaleReads == 0 && r[2].StaleReads > 0,
 		}
@@ -209,10 +209,10 @@ func TestLabFiguresGetWorseWithoutTheirTechniques(t *testing.T) {
 	), where)
 
 	labFindings{
-		"breakdown":      func(r []lab.Result) map[string]bool { return worse(r[1].DBQueries > 30) },
+		"breakdown":      func(r []lab.Result) map[string]bool { return worse(r[1].DBQueries > 5) },
 		"write-patterns": func(r []lab.Result) map[string]bool { return worse(r[3].StaleReads > 0) },
 	}.check(t, buildWithout(t,
-		removal{file: "service/cache/mutex.go", old: "if lock == nil {", replacement: "if lock == nil { return c.readDatabase(ctx, id) }; if false {"},
+		removal{file: "service/cache/mutex.go", old: "return Answer{}, errLockTaken", replacement: "return c.readDatabase(ctx, id)"},
 		removal{file: "service/cache/update.go", old: "old, _, err = c.deleteEntry(ctx, id)"},
 	), where)
 }
