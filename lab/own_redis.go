@@ -43,6 +43,7 @@ func (t *trial) withOwnRedis(work func()) {
 	var output strings.Builder
 	server := exec.CommandContext(running, program, "--bind", "127.0.0.1", "--port", port, "--requirepass", password,
 		"--save", "", "--dbfilename", password+".rdb", "--loglevel", "warning") // With that file name it loads nobody's snapshot.
+	server.Env = append(server.Environ(), "LC_ALL=C") // Redis refuses to start under a locale that is not installed.
 	server.Stdout, server.Stderr, server.SysProcAttr, server.WaitDelay = &output, &output, dieWithParent(), time.Second
 	if err := server.Start(); err != nil {
 		stop()
@@ -58,7 +59,8 @@ func (t *trial) withOwnRedis(work func()) {
 	}
 	stop()
 	if err := <-exited; !ours {
-		t.skipped = redisServerFailed.with(fmt.Sprintf("%v %.300s", err, strings.TrimSpace(output.String())))
+		log := strings.TrimSpace(output.String())
+		t.skipped = redisServerFailed.with(fmt.Sprintf("%v: %s", err, log[strings.LastIndex(log, "\n")+1:])) // Its last line has the cause.
 	}
 }
 
