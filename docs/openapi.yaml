@@ -257,6 +257,7 @@ paths:
   /blog:
     post:
       summary: Write a review
+      description: The same review sent again within 10 s returns the id of the first.
       security: [{ login: [] }]
       requestBody:
         required: true
@@ -314,11 +315,11 @@ paths:
   /blog/of/follow:
     get:
       summary: Reviews by the users whom the caller follows, newest first, 10 a page
-      description: For the next page, send the reply's `minTime` as `lastId` and its `offset` as `offset`. After the last page there is no `data`.
+      description: For the next page, send the reply's `minTime` as `lastId`. After the last page there is no `data`.
       security: [{ login: [] }]
       parameters:
-        - { name: lastId, in: query, schema: { type: integer, format: int64 }, description: "For the first page, the time now in epoch milliseconds." }
-        - { name: offset, in: query, schema: { type: integer, format: int64 } }
+        - { name: lastId, in: query, schema: { type: integer, format: int64 }, description: "The page starts below this review id. For the first page, leave it out, or send the time now in epoch milliseconds as the pages do." }
+        - { name: offset, in: query, schema: { type: integer, format: int64 }, description: "The pages send it, and it is ignored." }
       responses:
         "200": { $ref: "#/components/responses/Feed" }
         default: { $ref: "#/components/responses/Failure" }
@@ -375,6 +376,7 @@ paths:
       summary: A shop's entry beside its row
       security: [{ admin: [] }]
       parameters:
+        - { name: quiet, in: query, schema: { type: boolean }, description: "With `true`, the request leaves no line in the log." }
         - { $ref: "#/components/parameters/id" }
       responses:
         "200": { $ref: "#/components/responses/Inspection" }
@@ -411,7 +413,7 @@ paths:
       summary: Make users for a load test, and log them in
       security: [{ admin: [] }]
       parameters:
-        - { name: count, in: query, required: true, schema: { type: integer, minimum: 1 } }
+        - { name: count, in: query, required: true, schema: { type: integer, minimum: 1, maximum: 100000 } }
       responses:
         "200": { description: A token on each line., content: { text/plain: { schema: { type: string } } } }
         default: { $ref: "#/components/responses/Failure" }

@@ -35,9 +35,12 @@ func (s *Server) warmTop(c *gin.Context) {
 	}
 }
 
+// inspectEntry leaves no line in the log if it is asked to be quiet. The lab's page calls it every second.
 func (s *Server) inspectEntry(c *gin.Context) {
+	quiet := c.Query("quiet") == "true"
+	c.Set(quietKey, quiet)
 	if id, ok := pathID(c); ok {
-		seen, err := s.Shops.Cache.Inspect(c.Request.Context(), id)
+		seen, err := s.Shops.Inspect(c.Request.Context(), id, quiet)
 		Reply(c, seen, err)
 	}
 }

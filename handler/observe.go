@@ -11,12 +11,18 @@ import (
 	"shopreview/internal/logging"
 )
 
+// quietKey marks a request that stays out of the log.
+const quietKey = "quiet"
+
 // observe logs and times each request.
 func (s *Server) observe(c *gin.Context) {
 	start := time.Now()
 	c.Next()
 	took := time.Since(start)
 	s.Metrics.observe(c, took)
+	if c.GetBool(quietKey) {
+		return
+	}
 	if cause := c.Errors.Last(); cause != nil {
 		s.Log.Warn.Printf("%s %.300s: %v", c.Request.Method, c.Request.URL.Path, cause)
 	}

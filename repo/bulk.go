@@ -33,7 +33,7 @@ type SampleFollow struct{ UserID, FollowUserID uint64 }
 
 // Insert adds rows in one transaction, without logging them.
 func (db *DB) Insert(ctx context.Context, rows Rows) error {
-	return db.transaction(quiet(ctx), func(tx *Tx) error { return tx.insert(rows) })
+	return db.transaction(Quiet(ctx), func(tx *Tx) error { return tx.insert(rows) })
 }
 
 func (tx *Tx) insert(rows Rows) error {

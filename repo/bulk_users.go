@@ -10,7 +10,7 @@ import (
 
 // BulkUserTransaction runs a transaction that inserts made-up users, without logging it.
 func (db *DB) BulkUserTransaction(ctx context.Context, work func(*Tx) error) error {
-	return db.UserWriter(NewRow).Transaction(quiet(ctx), work)
+	return db.UserWriter(NewRow).Transaction(Quiet(ctx), work)
 }
 
 // FindOrInsertUsers sets the id of each account, and inserts those whose phones are new. It returns the ids of the new ones.

@@ -118,7 +118,7 @@ func (db *DB) ORM(ctx context.Context) *gorm.DB { return db.reader.WithContext(c
 
 // Ping reports whether the database answers.
 func (db *DB) Ping(ctx context.Context) error {
-	return failure(db.reader.WithContext(quiet(ctx)).Exec("SELECT 1").Error)
+	return failure(db.reader.WithContext(Quiet(ctx)).Exec("SELECT 1").Error)
 }
 
 // Close releases the connections.

@@ -36,13 +36,13 @@ func (tx *Tx) SetHot(id uint64, ttl time.Duration) error {
 
 // HotShopIDs returns the hot shops that exist.
 func (db *DB) HotShopIDs(ctx context.Context) ([]uint64, error) {
-	return list[uint64](db.lists(quiet(ctx)).Model(&hotShop{}).Select("shop_id").Joins("JOIN tb_shop ON id = shop_id"))
+	return list[uint64](db.lists(Quiet(ctx)).Model(&hotShop{}).Select("shop_id").Joins("JOIN tb_shop ON id = shop_id"))
 }
 
 // SetHotFromSetting records the shops that HOT_SHOPS names. With replace, those it named
 // before are no longer hot. It returns the shops for which that is a change.
 func (db *DB) SetHotFromSetting(ctx context.Context, ids []uint64, ttl time.Duration, replace bool) (changed []uint64, err error) {
-	orm := db.writer.WithContext(quiet(ctx))
+	orm := db.writer.WithContext(Quiet(ctx))
 	before, err := list[hotShop](orm.Where("from_setting"))
 	if err != nil {
 		return nil, err

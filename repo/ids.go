@@ -48,7 +48,7 @@ func highestIDs(orm *gorm.DB, table string) (highest, referenced uint64, err err
 		selects = append(selects, fmt.Sprintf("SELECT MAX(%s) FROM %s", column, column[:strings.Index(column, ".")]))
 	}
 	query := fmt.Sprintf("SELECT (SELECT COALESCE(MAX(id), 0) FROM %s) AS highest, MAX(id) AS referenced FROM (%s) AS ids", table, strings.Join(selects, " UNION ALL "))
-	ids, err := one[struct{ Highest, Referenced uint64 }](orm.WithContext(quiet(orm.Statement.Context)).Raw(query), nil)
+	ids, err := one[struct{ Highest, Referenced uint64 }](orm.WithContext(Quiet(orm.Statement.Context)).Raw(query), nil)
 	return ids.Highest, ids.Referenced, err
 }
 

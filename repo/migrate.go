@@ -82,7 +82,7 @@ var createIndex = regexp.MustCompile(`(?m)^CREATE INDEX (\w+) ON (\w+) .*;`)
 
 // addMissingIndexes runs at every start, because importing hmdp.sql again drops our indexes along with the tables.
 func (db *DB) addMissingIndexes(ctx context.Context, pool *sql.DB) {
-	schema := db.reader.WithContext(quiet(ctx)).Migrator()
+	schema := db.reader.WithContext(Quiet(ctx)).Migrator()
 	for _, index := range createIndex.FindAllStringSubmatch(migrations.Indexes, -1) {
 		if statement, name, table := index[0], index[1], index[2]; !schema.HasIndex(table, name) {
 			if _, err := pool.ExecContext(ctx, statement); err != nil {
@@ -94,7 +94,7 @@ func (db *DB) addMissingIndexes(ctx context.Context, pool *sql.DB) {
 
 func (db *DB) warnOfPartialImport(ctx context.Context) error {
 	const query = "SELECT EXISTS(SELECT 1 FROM tb_blog) AND NOT EXISTS(SELECT 1 FROM tb_shop)"
-	partial, err := one[bool](db.reader.WithContext(quiet(ctx)).Raw(query), nil)
+	partial, err := one[bool](db.reader.WithContext(Quiet(ctx)).Raw(query), nil)
 	if partial && db.mysql != nil {
 		host, port, _ := net.SplitHostPort(db.mysql.Addr)
 		db.log.Warn.Printf("the database has reviews but no shops: on MySQL 8, an import of hmdp.sql stops halfway with error 1067. "+
@@ -113,7 +113,7 @@ func (db *DB) seed(ctx context.Context, sample Rows) error {
 	if wanted == "types" {
 		sample = Rows{Types: sample.Types}
 	}
-	return db.transaction(quiet(ctx), func(tx *Tx) error {
+	return db.transaction(Quiet(ctx), func(tx *Tx) error {
 		if err := tx.insert(sample); err != nil {
 			return err
 		}

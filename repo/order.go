@@ -17,7 +17,7 @@ var errNoSegmentRow = errors.New("shopreview_setting has no row order_id_segment
 
 // NextIDSegment returns a number that it has not returned before, to any process. It is housekeeping, so it is not logged.
 func (db *DB) NextIDSegment(ctx context.Context) (segment uint64, err error) {
-	err = db.Writer("shopreview_setting", NewRow).Transaction(quiet(ctx), func(tx *Tx) error {
+	err = db.Writer("shopreview_setting", NewRow).Transaction(Quiet(ctx), func(tx *Tx) error {
 		if err := tx.orm.Exec("UPDATE shopreview_setting SET value = value + 1 WHERE name = 'order_id_segment'").Error; err != nil {
 			return failure(err)
 		}

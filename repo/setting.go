@@ -18,7 +18,7 @@ func (setting) TableName() string { return "shopreview_setting" }
 
 // Setting returns a shared value, or "" if it was never set.
 func (db *DB) Setting(ctx context.Context, name string) (string, error) {
-	row, err := one[setting](db.reader.WithContext(quiet(ctx)).Where("name = ?", name), nil)
+	row, err := one[setting](db.reader.WithContext(Quiet(ctx)).Where("name = ?", name), nil)
 	return row.Value, err
 }
 
@@ -28,7 +28,7 @@ func setSetting(orm *gorm.DB, name, value string) error {
 
 // RandomSetting returns a shared value that the first server to ask makes up.
 func (db *DB) RandomSetting(ctx context.Context, name string) (string, error) {
-	err := db.writer.WithContext(quiet(ctx)).Clauses(clause.OnConflict{DoNothing: true}).Create(&setting{Name: name, Value: rand.Text()}).Error
+	err := db.writer.WithContext(Quiet(ctx)).Clauses(clause.OnConflict{DoNothing: true}).Create(&setting{Name: name, Value: rand.Text()}).Error
 	if err != nil {
 		return "", failure(err)
 	}

@@ -17,8 +17,8 @@ func gormConfig(log *logging.Log) *gorm.Config {
 
 type quietKey struct{}
 
-// quiet keeps housekeeping out of the SQL log, whose lines learners count.
-func quiet(ctx context.Context) context.Context { return context.WithValue(ctx, quietKey{}, true) }
+// Quiet keeps housekeeping out of the SQL log, whose lines learners count.
+func Quiet(ctx context.Context) context.Context { return context.WithValue(ctx, quietKey{}, true) }
 
 func logStatement(ctx context.Context, log *logging.Log, statement string) {
 	if ctx.Value(quietKey{}) == nil {

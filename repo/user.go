@@ -25,7 +25,7 @@ func userIDByPhone(orm *gorm.DB, phone string) (uint64, error) {
 
 // HasAccount reports whether the account's id still belongs to its phone. It is housekeeping, so it is not logged.
 func (db *DB) HasAccount(ctx context.Context, account model.Account) (bool, error) {
-	ids, err := list[uint64](db.lookups(quiet(ctx)).Table("tb_user").Select("id").Where("id = ? AND phone = ?", account.ID, account.Phone))
+	ids, err := list[uint64](db.lookups(Quiet(ctx)).Table("tb_user").Select("id").Where("id = ? AND phone = ?", account.ID, account.Phone))
 	return len(ids) > 0, err
 }
 

@@ -91,3 +91,11 @@ func (s *Shops) WarmTop(ctx context.Context, n int) (int, error) {
 	}
 	return s.Cache.WarmUp(ctx, ids)
 }
+
+// Inspect returns a shop's entry beside its row. With quiet, its query stays out of the SQL log.
+func (s *Shops) Inspect(ctx context.Context, id uint64, quiet bool) (cache.Inspection[model.Shop], error) {
+	if quiet {
+		ctx = repo.Quiet(ctx)
+	}
+	return s.Cache.Inspect(ctx, id)
+}
