@@ -22,7 +22,7 @@ func timeLimit() gin.HandlerFunc {
 	var reads sharedDeadline
 	return func(c *gin.Context) {
 		if method := c.Request.Method; method == http.MethodGet || method == http.MethodHead {
-			c.Request = c.Request.WithContext(reads.context())
+			*c.Request = *c.Request.WithContext(reads.context()) // In place, the copy needs no allocation.
 			return
 		}
 		ctx, cancel := context.WithDeadline(c.Request.Context(), received(c).Add(requestTimeout))
