@@ -96,6 +96,12 @@ func (e endpoints) timeAll(r *rig, env []string, size int) error {
 	if err != nil {
 		return err
 	}
+	for id, tier := 1<<40, ""; !strings.Contains(tier, "bloom") && r.ctx.Err() == nil; id++ { // The Bloom filter is still being built.
+		if response, err := client.Head(fmt.Sprint("http://", app.Addr, "/shop/", id)); err == nil {
+			tier = response.Header.Get("Cache-Status")
+			_ = response.Body.Close()
+		}
+	}
 	s := sampler{rig: r, size: max(size, 12), tokens: strings.Fields(tokens)}
 
 	printHead(fmt.Sprintf("Size %d. The median milliseconds of one request at a time, and thousands a second on 64 connections:", size),
@@ -123,6 +129,7 @@ func (e endpoints) timeAll(r *rig, env []string, size int) error {
 			if err = errors.Join(err, loadErr); err != nil {
 				return err
 			}
+			time.Sleep(time.Duration((m.p99Ms*2 + 1000*float64(min(m.failed, 1))) * float64(time.Millisecond))) // The last requests are still being answered.
 			share := float64(m.failed) / float64(max(m.requests, 1))
 			times, rates, rejected = append(times, took), append(rates, fmt.Sprintf("%.2f", m.perSecond*(1-share)/1000)), max(rejected, share)
 		}

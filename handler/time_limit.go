@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gin-gonic/gin"
+
+	"shopreview/model"
 )
 
 // requestTimeout leaves room to answer within the two seconds that the course's pages wait.
@@ -27,6 +29,10 @@ func timeLimit() gin.HandlerFunc {
 		}
 		ctx, cancel := context.WithDeadline(c.Request.Context(), received(c).Add(requestTimeout))
 		defer cancel()
+		if ctx.Err() != nil {
+			fail(c, model.ErrTooLate)
+			return
+		}
 		c.Request = c.Request.WithContext(ctx)
 		c.Next()
 	}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"math"
+	"strconv"
 	"strings"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"shopreview/model"
 )
@@ -43,10 +45,13 @@ func within(shops *gorm.DB, hint string, p model.Point, radius float64) *gorm.DB
 	dy := radius / earth * 180 / math.Pi
 	dx := min(dy/cosY*1.01, 360)
 	distance := gorm.Expr("? * ASIN(SQRT(POW(SIN(RADIANS(y - ?) / 2), 2) + ? * COS(RADIANS(y)) * POW(SIN(RADIANS(x - ?) / 2), 2)))",
-		2*earth, p.Y, cosY, p.X)
-	return shops.Select(hint+"id, ? AS distance", distance).
-		Where("y BETWEEN ? AND ? AND x BETWEEN ? AND ? AND ? <= ?", p.Y-dy, p.Y+dy, p.X-dx, p.X+dx, distance, radius)
+		double(2*earth), double(p.Y), double(cosY), double(p.X))
+	return shops.Select(hint+"id, ? AS distance", distance).Where("y BETWEEN ? AND ? AND x BETWEEN ? AND ? AND ? <= ?",
+		double(p.Y-dy), double(p.Y+dy), double(p.X-dx), double(p.X+dx), distance, double(radius))
 }
+
+// double writes a number with an exponent. MySQL takes one without it for a DECIMAL, and converts it again for every row.
+func double(n float64) clause.Expr { return gorm.Expr("(" + strconv.FormatFloat(n, 'e', -1, 64) + ")") }
 
 var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 

@@ -43,6 +43,8 @@ func TestWriteThatWaitedTooLongDoesNotRun(t *testing.T) {
 	Equal(t, "no time left for the COMMIT", sentAgo(1450*time.Millisecond, "late").status, 503)
 	Equal(t, "no time left at all", sentAgo(time.Minute, "late").status, 503)
 	Equal(t, "name", a.name(1), "in time")
+	purchase := a.send("POST", "/voucher-order/seckill/1", a.login(phone), "", "X-Request-Start", "t=1")
+	Equal(t, "a purchase", purchase.text("code"), "too_late")
 }
 
 func TestNoCommitStartsWithNoTimeLeft(t *testing.T) {

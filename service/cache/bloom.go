@@ -37,6 +37,7 @@ type Bloom struct {
 	rowsFrom   RowsFrom
 	current    atomic.Pointer[filter] // nil until it is built
 	exceptions *rate.Limiter
+	rowsLastTime int // how many rows the last Refresh found
 }
 
 // NewBloom returns a filter that rejects nothing until Refresh has built it. It returns nil if the technique is off.
@@ -87,41 +88,32 @@ func (b *Bloom) catchUp(ctx context.Context, f *filter) (trusted bool, err error
 		b.current.CompareAndSwap(f, nil)
 		return false, nil
 	}
+	f.add(rows)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, row := range rows {
-		if row.ID > f.last.ID {
-			f.bits.Add(bytesOf(row.ID))
-			f.last, f.room = row, f.room-1
-		}
-	}
 	f.caughtUp = started
 	return true, nil
 }
 
 // Refresh builds a new filter from the whole table, if there is none, or if it is full or old.
 func (b *Bloom) Refresh(ctx context.Context) error {
-	if f := b.filter(); b == nil || f != nil && !f.fullOrOld() {
+	if b == nil {
 		return nil
 	}
-	var ids []uint64
-	var last model.RowID
-	for from, more := uint64(0), true; more; from = last.ID + 1 {
-		rows, err := b.rowsFrom(ctx, from, idsPerQuery)
-		if err != nil {
-			return err
+	for f := b.filter(); f == nil || f.fullOrOld(); { // The first scan of a large table only finds out how large it is.
+		capacity := max(2*b.rowsLastTime, minCapacity)
+		f = &filter{capacity: capacity, bits: bloom.NewWithEstimates(uint(capacity), falsePositives)}
+		for from, more := uint64(0), true; more; from = f.last.ID + 1 {
+			rows, err := b.rowsFrom(ctx, from, idsPerQuery)
+			if err != nil {
+				return err
+			}
+			f.add(rows)
+			more = len(rows) == idsPerQuery
 		}
-		for _, last = range rows {
-			ids = append(ids, last.ID)
-		}
-		more = len(rows) == idsPerQuery
+		b.rowsLastTime, f.built = f.count, time.Now()
+		b.current.Store(f)
 	}
-	capacity := max(2*len(ids), minCapacity)
-	f := &filter{built: time.Now(), bits: bloom.NewWithEstimates(uint(capacity), falsePositives), last: last, room: capacity - len(ids)}
-	for _, id := range ids {
-		f.bits.Add(bytesOf(id))
-	}
-	b.current.Store(f)
 	return nil
 }
 
@@ -135,13 +127,25 @@ func (b *Bloom) filter() *filter {
 // filter has every id up to that of last. An id can be added, but never removed.
 type filter struct {
 	built    time.Time
+	capacity int
 	catchUps sharedFetches[struct{}, bool] // so that a flood of any size costs one query per Window: see list.go
 
 	mu       sync.RWMutex
 	bits     *bloom.BloomFilter
 	last     model.RowID
-	room     int       // how many more ids it can take
+	count int
 	caughtUp time.Time // when the last catch-up started
+}
+
+func (f *filter) add(rows []model.RowID) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, row := range rows {
+		if f.count == 0 || row.ID > f.last.ID {
+			f.bits.Add(bytesOf(row.ID))
+			f.last, f.count = row, f.count+1
+		}
+	}
 }
 
 func (f *filter) mayHave(id uint64) bool {
@@ -153,7 +157,7 @@ func (f *filter) mayHave(id uint64) bool {
 func (f *filter) fullOrOld() bool {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	return f.room < 0 || time.Since(f.built) > rebuildEvery
+	return f.count > f.capacity || time.Since(f.built) > rebuildEvery
 }
 
 func bytesOf(id uint64) []byte { return binary.BigEndian.AppendUint64(make([]byte, 0, 8), id) }

@@ -85,7 +85,7 @@ func TestBloomRebuildResizesAndFindsRowsBelowTheHighestID(t *testing.T) {
 	}
 	Equal(t, "a new id is rejected", b.rejects(10), false)
 	Must(t, b.Refresh(t.Context()))
-	Equal(t, "room", b.filter().room, len(shops.ids))
+	Equal(t, "capacity", b.filter().capacity, 2*len(shops.ids))
 }
 
 func TestBloomNoticesARestore(t *testing.T) {
