@@ -54,23 +54,34 @@ func build(name string, flags ...string) (string, error) {
 	return binary, nil
 }
 
-// mutant builds the program from a copy of the source in which one piece of one file is replaced.
-func mutant(t *testing.T, file, old, replacement string) (binary string) {
-	t.Helper()
-	original, changed, overlay := Root(file), filepath.Join(t.TempDir(), filepath.Base(file)), filepath.Join(t.TempDir(), "overlay.json")
-	source, err := os.ReadFile(original)
-	Must(t, err)
-	if n := strings.Count(string(source), old); n != 1 {
-		t.Fatalf("%s has %q in %d places, want 1", file, old, n)
+// removal replaces the lines of one guard or technique.
+type removal struct{ file, old, replacement string }
+
+// buildWithout builds the program from a copy of the source with the removals made. Each is in a different file.
+func buildWithout(t *testing.T, removals ...removal) string {
+	replace, overlay := map[string]string{}, filepath.Join(t.TempDir(), "overlay.json")
+	for _, r := range removals {
+		original, changed := Root(r.file), filepath.Join(t.TempDir(), filepath.Base(r.file))
+		source, err := os.ReadFile(original)
+		Must(t, err)
+		if n := strings.Count(string(source), r.old); n != 1 || replace[original] != "" {
+			t.Fatalf("%s has %q in %d places, or is changed twice", r.file, r.old, n)
+		}
+		Must(t, os.WriteFile(changed, []byte(strings.Replace(string(source), r.old, r.replacement, 1)), 0o600))
+		replace[original] = changed
 	}
-	Must(t, os.WriteFile(changed, []byte(strings.Replace(string(source), old, replacement, 1)), 0o600))
-	replacements, err := json.Marshal(map[string]map[string]string{"Replace": {original: changed}})
+	encoded, err := json.Marshal(map[string]map[string]string{"Replace": replace})
 	Must(t, err)
-	Must(t, os.WriteFile(overlay, replacements, 0o600))
-	binary, err = build("mutant-"+rand.Text(), "-overlay", overlay, "-ldflags=-s -w")
+	Must(t, os.WriteFile(overlay, encoded, 0o600))
+	binary, err := build("mutant-"+rand.Text(), "-overlay", overlay, "-ldflags=-s -w")
 	Must(t, err)
 	t.Cleanup(func() { _ = os.Remove(binary) })
 	return binary
+}
+
+// mutant is buildWithout for one removal.
+func mutant(t *testing.T, file, old, replacement string) string {
+	return buildWithout(t, removal{file: file, old: old, replacement: replacement})
 }
 
 var buildOnce = sync.OnceValues(func() (string, error) { return build("shopreview", "-ldflags=-s -w") })

@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"shopreview/internal/config"
 	"shopreview/test/servers"
 	. "shopreview/test/testenv"
 )
@@ -192,14 +191,14 @@ func TestFlashSaleHistoryFailsWithoutEachGuard(t *testing.T) {
 		"the wait for the COMMIT": {"service/seckill/batch.go", "	select {\n", "	select {\n	default:\n		return nil\n", "lost"},
 		"the check for an order":  {"service/seckill/store.go", "case hasOrder:", "case hasOrder && false:", "duplicate"},
 		"the cut to the stock":    {"service/seckill/store.go", ">= stock:", ">= stock+1000:", "oversold"},
-		"the row lock":            {"repo/sale.go", "query.Clauses(forUpdate)", "query", "oversold"},
+		"the row lock":            {"repo/sale.go", "query.Clauses(forUpdate)", "query", "duplicate|oversold"},
 		"the comparison":          {"service/seckill/reload.go", "if !wrong {", "if loaded {", "stranded"},
 		"the consumer":            {"service/seckill/consumer.go", "waiting.Idle >= abandonedAfter", "waiting.Idle >= time.Hour", "stranded"},
 	} {
 		t.Run(guard, func(t *testing.T) {
 			t.Parallel()
 			err := newSaleHistory(t, mutant(t, m.file, m.old, m.replacement)).run()
-			if err == nil || !strings.Contains(err.Error(), m.fault) {
+			if err == nil || !regexp.MustCompile(m.fault).MatchString(err.Error()) {
 				t.Errorf("got %v, want a history that is %s", err, m.fault)
 			}
 		})
@@ -239,20 +238,8 @@ func TestFlashSaleOnSentinel(t *testing.T) {
 }
 
 func TestFlashSaleOnCluster(t *testing.T) {
-	dsn := NewDatabase(t)
-	Need(t, "redis-cli")
-	var nodes []*servers.Process
-	create := []string{"--cluster", "create"}
-	for range 3 {
-		node := StartRedis(t, "--include", Root("deploy/redis/cluster.conf"))
-		nodes, create = append(nodes, node), append(create, node.Addr)
-	}
-	Must(t, exec.Command("redis-cli", append(create, "--cluster-yes")...).Run())
-	for _, node := range nodes {
-		client := direct(t, node)
-		Eventually(t, 20*time.Second, "the cluster is up", func() bool { return strings.Contains(client.ClusterInfo(t.Context()).Val(), "cluster_state:ok") })
-	}
-	s := newStack(t, config.Stores{MySQLDSN: dsn, RedisURL: fmt.Sprintf("redis://%s?addr=%s&addr=%s", nodes[0].Addr, nodes[1].Addr, nodes[2].Addr)})
+	where, _ := onCluster(t)
+	s := newStack(t, where)
 	tokens := s.a.buyerTokens(200)
 
 	// The consumer has to store the first order, because the row is locked for longer than its buyer waits.

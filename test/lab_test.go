@@ -3,13 +3,11 @@
 package test
 
 import (
-	"crypto/rand"
 	"database/sql"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -144,31 +142,6 @@ var expectedFindings = labFindings{
 func TestLabFindings(t *testing.T) {
 	t.Parallel()
 	Each(t, func(t *testing.T, where config.Stores) { expectedFindings.check(t, binary(t), where) })
-}
-
-// removal replaces the lines of one technique.
-type removal struct{ file, old, replacement string }
-
-// buildWithout is mutant for several techniques at once. Each is in a different file.
-func buildWithout(t *testing.T, removals ...removal) string {
-	replace, overlay := map[string]string{}, filepath.Join(t.TempDir(), "overlay.json")
-	for _, r := range removals {
-		original, changed := Root(r.file), filepath.Join(t.TempDir(), filepath.Base(r.file))
-		source, err := os.ReadFile(original)
-		Must(t, err)
-		if n := strings.Count(string(source), r.old); n != 1 || replace[original] != "" {
-			t.Fatalf("%s has %q in %d places, or is changed twice", r.file, r.old, n)
-		}
-		Must(t, os.WriteFile(changed, []byte(strings.Replace(string(source), r.old, r.replacement, 1)), 0o600))
-		replace[original] = changed
-	}
-	encoded, err := json.Marshal(map[string]map[string]string{"Replace": replace})
-	Must(t, err)
-	Must(t, os.WriteFile(overlay, encoded, 0o600))
-	binary, err := build("mutant-"+rand.Text(), "-overlay", overlay, "-ldflags=-s -w")
-	Must(t, err)
-	t.Cleanup(func() { _ = os.Remove(binary) })
-	return binary
 }
 
 // The techniques that one build lacks do not bear on each other's figures.

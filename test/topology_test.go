@@ -99,10 +99,10 @@ func TestClusterDoesNotRepeatACommandWhoseReplyWasLost(t *testing.T) {
 	Equal(t, "scripts sent", sent.Load(), 1)
 }
 
-func TestClusterDegradesOnlyADeadShardsKeys(t *testing.T) {
+// onCluster returns a new database and a Cluster of three shards.
+func onCluster(t *testing.T) (_ config.Stores, nodes []*servers.Process) {
 	dsn := NewDatabase(t)
 	Need(t, "redis-cli")
-	var nodes []*servers.Process
 	create := []string{"--cluster", "create"}
 	for range 3 {
 		node := StartRedis(t, "--include", Root("deploy/redis/cluster.conf"))
@@ -113,7 +113,11 @@ func TestClusterDegradesOnlyADeadShardsKeys(t *testing.T) {
 		client := direct(t, node)
 		Eventually(t, 20*time.Second, "the cluster is up", func() bool { return strings.Contains(client.ClusterInfo(t.Context()).Val(), "cluster_state:ok") })
 	}
-	where := config.Stores{MySQLDSN: dsn, RedisURL: fmt.Sprintf("redis://%s?addr=%s&addr=%s", nodes[0].Addr, nodes[1].Addr, nodes[2].Addr)}
+	return config.Stores{MySQLDSN: dsn, RedisURL: fmt.Sprintf("redis://%s?addr=%s&addr=%s", nodes[0].Addr, nodes[1].Addr, nodes[2].Addr)}, nodes
+}
+
+func TestClusterDegradesOnlyADeadShardsKeys(t *testing.T) {
+	where, nodes := onCluster(t)
 	s := newStack(t, where)
 	s.b.call(200, "GET", "/blog/hot", s.a.login(phone), "")
 	s.a.call(200, "POST", "/admin/cache/warm-top", admin, `{"top":120}`)

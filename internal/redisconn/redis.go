@@ -39,8 +39,11 @@ type Redis struct {
 	unchecked redis.UniversalClient // without the breakers and the checks too
 	servers   sync.Map              // the *server behind each *redis.Client
 	owner     owner
+	started   atomic.Bool // Start has returned, so requests may be waiting for us
 	cold      atomic.Bool // our entries may be gone, and the hot ones have not been warmed since
 }
+
+const concurrentBatches = 8
 
 // New returns a connection that refuses every command until Start has been called. window is that of the local tier.
 func New(url, database string, window time.Duration, log *logging.Log) (r *Redis, err error) {
@@ -54,7 +57,7 @@ func New(url, database string, window time.Duration, log *logging.Log) (r *Redis
 	if single, ok := r.checked.(*redis.Client); ok {
 		// Commands that arrive together share a round trip. go-redis calls this experimental, but logged-in reads and
 		// the flash sale need its speed. We do not use it on Cluster, where a frozen shard would hold up the others.
-		r.Client, err = single.AutoPipelineWithOptions(&redis.AutoPipelineOptions{MaxBatchSize: 64, MaxConcurrentBatches: 8, Unordered: true})
+		r.Client, err = single.AutoPipelineWithOptions(&redis.AutoPipelineOptions{MaxBatchSize: 64, MaxConcurrentBatches: concurrentBatches, Unordered: true})
 	}
 	return r, err
 }
@@ -63,10 +66,14 @@ func New(url, database string, window time.Duration, log *logging.Log) (r *Redis
 func (r *Redis) Start(ctx context.Context, keys Keys) error {
 	r.keys = keys
 	r.cold.Store(true)
+	defer r.started.Store(true)
 	err := r.keepUp(ctx)
 	_, moved := redis.IsMovedError(err)
 	switch {
-	case err == nil || errors.Is(err, errClearing):
+	case err == nil:
+		r.openConnections(ctx)
+		return nil
+	case errors.Is(err, errClearing):
 		return nil
 	case !r.isCluster() && (moved || redis.IsClusterDownError(err)):
 		return errClusterNode
@@ -81,6 +88,15 @@ func (r *Redis) Start(ctx context.Context, keys Keys) error {
 	}
 	r.log.Warn.Printf("cannot reach Redis: start it, or correct REDIS_URL. Until then, reads go to the database and writes get 503 (%v)", err)
 	return nil
+}
+
+// openConnections does the handshakes in advance. To a distant Redis each takes several round trips, which a request cannot spare.
+func (r *Redis) openConnections(ctx context.Context) {
+	var pings sync.WaitGroup
+	for range concurrentBatches + 2 { // The other two are for pipelines, and for keepUp.
+		pings.Go(func() { r.checked.Ping(ctx) })
+	}
+	pings.Wait()
 }
 
 // keepUp renews our record in Redis and repeats the restart check, which is how we notice a FLUSHALL.

@@ -65,10 +65,14 @@ func (s *server) check(ctx context.Context, conn redis.Cmdable) error {
 		s.checkedRuns.Store(found.runID, true)
 		return nil
 	}
+	patience := replyTimeout
+	if !s.started.Load() {
+		patience = 10 * time.Second
+	}
 	select {
 	case job := <-s.clearing.DoChan(found.runID, func() (any, error) { return nil, s.clear(found.runID) }):
 		return job.Err
-	case <-time.After(replyTimeout):
+	case <-time.After(patience):
 		return errClearing // Redis counts as down until the job is done.
 	}
 }

@@ -34,9 +34,9 @@ type RowsFrom func(ctx context.Context, from uint64, limit int) ([]model.RowID, 
 
 // Bloom knows which ids do not exist.
 type Bloom struct {
-	rowsFrom   RowsFrom
-	current    atomic.Pointer[filter] // nil until it is built
-	exceptions *rate.Limiter
+	rowsFrom     RowsFrom
+	current      atomic.Pointer[filter] // nil until it is built
+	exceptions   *rate.Limiter
 	rowsLastTime int // how many rows the last Refresh found
 }
 
@@ -133,7 +133,7 @@ type filter struct {
 	mu       sync.RWMutex
 	bits     *bloom.BloomFilter
 	last     model.RowID
-	count int
+	count    int
 	caughtUp time.Time // when the last catch-up started
 }
 

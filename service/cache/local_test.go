@@ -58,7 +58,7 @@ func TestListsShareAFetchOnlyWithinTheWindow(t *testing.T) {
 		}
 		Equal(t, "the first request's fetch", get(Window-1), 1)
 		Equal(t, "just within the window", get(0), 1)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 
 		go get(time.Second)
 		time.Sleep(Window)

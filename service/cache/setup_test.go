@@ -64,11 +64,11 @@ type replica struct {
 	failLoad, failDEL                       atomic.Bool
 }
 
-func (w world) replica(strategy Strategy, without ...Technique) *replica {
+func (w world) replica(strategy Strategy) *replica {
 	r := &replica{w: w}
 	client := w.dial()
 	client.AddHook(r)
-	options := Options{Strategy: strategy, Without: without, TTL: 30 * time.Minute, NullTTL: 2 * time.Minute}
+	options := Options{Strategy: strategy, TTL: 30 * time.Minute, NullTTL: 2 * time.Minute}
 	group := NewGroup(options, client, &redisconn.Invalidations{}, logging.Discard())
 	r.Cache = New(group, Source[model.Shop]{Name: "shop", Load: r.loadShops, NotFound: model.ErrShopNotFound, HotFor: model.Shop.HotFor})
 	return r
