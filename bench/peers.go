@@ -173,7 +173,7 @@ func report(all []*contender, workloads []string) {
 			printRow(cells...)
 		}
 	}
-	table("Thousands a second:", "%.1f", all, func(m, _ measured) float64 { return m.perSecond / 1000 })
+	table("Thousands a second:", "%.2f", all, func(m, _ measured) float64 { return m.perSecond / 1000 })
 	table("Our rate over theirs, within a round:", "%.2f×", all[1:], func(m, ours measured) float64 { return ours.perSecond / m.perSecond })
 	table("p99, in milliseconds:", "%.1f", all, func(m, _ measured) float64 { return m.p99Ms })
 	printHead("Resident memory:", "", "MB")

@@ -34,6 +34,13 @@ func (s sale) Run(r *rig) error {
 	if err != nil {
 		return err
 	}
+	defer func() {
+		best := 0.0
+		for _, m := range theirs.runs["orders stored"] {
+			best = max(best, m.perSecond)
+		}
+		fmt.Printf("\nIn its best round, the course's design stored %.0f orders a second.\n", best)
+	}()
 	return s.compare([]*contender{ours, theirs}, []string{"orders stored", "sold-out refusals"}, func(c *contender, workload string) (measured, error) {
 		stock := map[string]int{"orders stored": s.Buyers}[workload]
 		_, body, _ := r.request("POST", ours.Addr+"/voucher/seckill", admin, fmt.Sprintf(

@@ -94,8 +94,8 @@ func (t SaleTx) OrderIDs(orders []model.Order) (map[uint64]uint64, error) {
 	for i, order := range orders {
 		users[i] = strconv.FormatUint(order.UserID, 10)
 	}
-	// With "voucher_id =", MySQL may read all the voucher's orders, because its statistics lag behind a sale. IN makes it look up each user.
-	rows, err := list[struct{ ID, UserID int64 }](t.tx.orm.Raw(fmt.Sprintf("SELECT %sid, user_id FROM %s WHERE voucher_id IN (%d, %[3]d) AND user_id IN (%s)",
+	// MySQL's statistics lag behind a sale, so it takes the table to be small. If the index had every selected column, it would scan it whole.
+	rows, err := list[struct{ ID, UserID int64 }](t.tx.orm.Raw(fmt.Sprintf("SELECT %s* FROM %s WHERE voucher_id = %d AND user_id IN (%s)",
 		useIndex(t.tables.Orders, "shopreview_orders_of_voucher"), t.tables.Orders, t.voucherID, strings.Join(users, ","))))
 	ids := make(map[uint64]uint64, len(orders))
 	for _, row := range rows {
