@@ -87,6 +87,7 @@ func TestTextStaysText(t *testing.T) {
 			s.a.call(200, "PUT", "/shop", admin, body)
 			Equal(s, "name", s.b.name(1), name)
 		}
+		s.a.rename(1, "a name that no search below finds")
 		s.a.rename(2, `100%_!\真`)
 		for text, found := range map[string]int{`%`: 1, `_`: 1, `!\真`: 1, `%真`: 0, ` 100% `: 1, `' OR ''='`: 0, "": 10, "x\nFORGED": 0} {
 			Equal(s, "found by "+text, len(s.b.get("/shop/of/name?name="+url.QueryEscape(text)).get("data").Array()), found)
