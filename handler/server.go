@@ -9,12 +9,9 @@ import (
 
 // Serve answers requests until ctx ends, and then lets those in progress finish.
 func Serve(ctx context.Context, listener net.Listener, router http.Handler) error {
-	server := &http.Server{
-		Handler:        router,
-		MaxHeaderBytes: 32 << 10,
-		ReadTimeout:    10 * time.Second, // for the headers and the body; an upload extends it
-		IdleTimeout:    2 * time.Minute,  // longer than nginx keeps an idle connection, so that nginx closes it first
-	}
+	var stalled countdowns
+	go stalled.run(ctx)
+	server := &http.Server{Handler: limitBodyTime(router), ConnState: stalled.restart, MaxHeaderBytes: 32 << 10}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
