@@ -36,7 +36,7 @@ func replyCached(c *gin.Context, answer cache.Answer, err error) {
 		fail(c, err)
 		return
 	}
-	etag := `"` + string(strconv.AppendUint(make([]byte, 0, 16), xxhash.Sum64(answer.JSON), 36)) + `"`
+	etag := `"` + string(strconv.AppendUint(make([]byte, 0, 16), xxhash.Sum64(answer.JSON), 16)) + `"`
 	header["Etag"] = []string{etag}
 	if header["Cache-Control"] == nil { // A logged-in reply is already marked no-store.
 		header["Cache-Control"] = alwaysRevalidate

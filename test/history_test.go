@@ -222,7 +222,7 @@ func TestHistoryFailsWithoutEachGuard(t *testing.T) {
 		"token check":   {"service/cache/lock.go", `if redis.call("GET", lock) ~= token then return 0 end`, ""},
 		"writer's wait": {"service/cache/update.go", "WaitForCopies(committed)", "_ = committed"},
 		"PING rule":     {"internal/redisconn/invalidations.go", "pinged := v.answeredPing.get()", "pinged := time.Now()"},
-		"invalidation":  {"internal/redisconn/invalidations.go", "v.changedAt(key).set(time.Now())", "_ = key"},
+		"invalidation":  {"internal/redisconn/invalidations.go", "v.changed[v.Slot(key)].set(time.Now())", "_ = key"},
 		"lists' window": {"service/cache/list.go", " || now.Sub(shared.started) >= Window", ""},
 		"run_id check":  {"internal/redisconn/restart.go", `info.Item("Server", "run_id")`, `""`},
 	} {

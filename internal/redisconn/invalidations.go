@@ -24,7 +24,7 @@ import (
 type Invalidations struct {
 	answeredPing moment          // when we sent the last PING that Redis has answered
 	allChanged   moment          // the last flush, or break in the connection
-	changed      [1 << 17]moment // the last report of any key that has this hash
+	changed      [1 << 17]moment // the last report of any key that has this slot
 
 	window      time.Duration
 	lastLookup  moment
@@ -41,16 +41,17 @@ func (m *moment) set(t time.Time) { m.sinceEpoch.Store(int64(t.Sub(epoch))) }
 func (m *moment) get() time.Time  { return epoch.Add(time.Duration(m.sinceEpoch.Load())) }
 
 // CurrentAt returns the last moment when a key, fetched from Redis at the given time, is known to have been unchanged.
-func (v *Invalidations) CurrentAt(key string, fetched time.Time) time.Time {
+func (v *Invalidations) CurrentAt(slot int, fetched time.Time) time.Time {
 	pinged := v.answeredPing.get() // This is read first, so that we see every report that came before its PONG.
-	if pinged.Before(fetched) || !v.changedAt(key).get().Before(fetched) || !v.allChanged.get().Before(fetched) {
+	if pinged.Before(fetched) || !v.changed[slot].get().Before(fetched) || !v.allChanged.get().Before(fetched) {
 		return fetched
 	}
 	return pinged
 }
 
-func (v *Invalidations) changedAt(key string) *moment {
-	return &v.changed[xxhash.Sum64String(key)%uint64(len(v.changed))]
+// Slot returns the number under which the changes to a key are recorded. Keys may share one, which only ends a lease early.
+func (v *Invalidations) Slot(key string) int {
+	return int(xxhash.Sum64String(key) % uint64(len(v.changed)))
 }
 
 // Pinging reports whether Redis has answered a PING in the last second.
@@ -129,7 +130,7 @@ func (r *Redis) listenOnce(ctx context.Context) error {
 			v.distrustAll()
 		case *redis.Message:
 			for _, key := range message.PayloadSlice {
-				v.changedAt(key).set(time.Now())
+				v.changed[v.Slot(key)].set(time.Now())
 			}
 		case *redis.Pong:
 			pongs <- struct{}{}

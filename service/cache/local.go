@@ -3,8 +3,6 @@ package cache
 import (
 	"context"
 	"time"
-
-	"github.com/maypok86/otter/v2"
 )
 
 // The local tier keeps copies of entries inside each process (多级缓存, lesson 08).
@@ -23,9 +21,6 @@ import (
 const (
 	Window      = 20 * time.Millisecond
 	clockMargin = Window / 50 // for clocks that run at slightly different rates
-
-	localTierBytes = 64 << 20
-	bytesPerCopy   = 250 // what a copy takes beside its JSON
 )
 
 // WaitForCopies returns when every copy that was made before a commit has lapsed, in every process.
@@ -37,30 +32,17 @@ type Invalidations interface {
 	NoteLookup(now time.Time)
 	// Pinging reports whether Redis has answered a PING lately.
 	Pinging(now time.Time) bool
+	// Slot returns the number under which the changes to a key are recorded.
+	Slot(key string) int
 	// CurrentAt returns the last moment when a key, fetched from Redis at the given time, is known to have been unchanged.
-	CurrentAt(key string, fetched time.Time) time.Time
+	CurrentAt(slot int, fetched time.Time) time.Time
 }
 
 type localCopy struct {
 	Entry
-	key         string
+	slot        int       // where Invalidations records the changes to its key
 	fetched     time.Time // when its fetch started
 	leasedUntil time.Time // when its entry expires in Redis, and zero if the copy has no lease
-}
-
-type localKey struct {
-	cache string
-	id    uint64
-}
-
-// localTier is a map with a limit on its size. When it is full, otter keeps the copies that are read most often.
-type localTier = otter.Cache[localKey, *localCopy]
-
-func newLocalTier() *localTier {
-	return otter.Must(&otter.Options[localKey, *localCopy]{
-		MaximumWeight: localTierBytes,
-		Weigher:       func(_ localKey, held *localCopy) uint32 { return uint32(len(held.JSON) + bytesPerCopy) },
-	})
 }
 
 func (c *Cache[T]) localCopy(id uint64, now time.Time) (entry Entry, valid bool) {
@@ -74,7 +56,7 @@ func (c *Cache[T]) localCopy(id uint64, now time.Time) (entry Entry, valid bool)
 	}
 	current := held.fetched
 	if now.Before(held.leasedUntil) {
-		current = c.invalidations.CurrentAt(held.key, held.fetched)
+		current = c.invalidations.CurrentAt(held.slot, held.fetched)
 	}
 	return held.Entry, now.Sub(current) < Window
 }
@@ -83,12 +65,12 @@ func (c *Cache[T]) keepLocalCopy(ctx context.Context, id uint64, answer Answer, 
 	if c.without(LocalTier) || answer.isEmptyValue() && c.without(NullCaching) {
 		return
 	}
-	held := &localCopy{Entry: answer.Entry, key: c.Key(id), fetched: fetched}
+	held := localCopy{Entry: answer.Entry, slot: c.invalidations.Slot(c.Key(id)), fetched: fetched}
 	// Redis reports changes only to its own keys, so a copy that came from the database gets no lease.
 	// It may also report an expiry late, so we ask for the TTL, and end the lease when that runs out.
 	if answer.Tier == FromRedis && c.invalidations.Pinging(fetched) {
 		if held.leasedUntil = answer.Expires; !answer.isHot() {
-			held.leasedUntil = fetched.Add(c.redis.PTTL(ctx, held.key).Val())
+			held.leasedUntil = fetched.Add(c.redis.PTTL(ctx, c.Key(id)).Val())
 		}
 	}
 	c.local.Set(localKey{cache: c.source.Name, id: id}, held)

@@ -12,9 +12,10 @@ import (
 // everCurrent is a Redis that answers every PING at once, and never reports a change.
 type everCurrent struct{}
 
-func (everCurrent) NoteLookup(time.Time)                  {}
-func (everCurrent) Pinging(time.Time) bool                { return true }
-func (everCurrent) CurrentAt(string, time.Time) time.Time { return time.Now().Add(24 * time.Hour) }
+func (everCurrent) NoteLookup(time.Time)               {}
+func (everCurrent) Pinging(time.Time) bool             { return true }
+func (everCurrent) Slot(string) int                    { return 0 }
+func (everCurrent) CurrentAt(int, time.Time) time.Time { return time.Now().Add(24 * time.Hour) }
 
 func TestLeaseEndsWithTheEntry(t *testing.T) {
 	for _, strategy := range []Strategy{Mutex, Logical} {
@@ -36,7 +37,7 @@ func TestLeaseEndsWithTheEntry(t *testing.T) {
 
 func TestLocalTierIsBoundedInBytes(t *testing.T) {
 	t.Parallel()
-	tier, big := newLocalTier(), &localCopy{Entry: Entry{JSON: make([]byte, 1<<20)}}
+	tier, big := newLocalTier(), localCopy{Entry: Entry{JSON: make([]byte, 1<<20)}}
 	for id := range uint64(500) {
 		tier.Set(localKey{id: id}, big)
 	}
