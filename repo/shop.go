@@ -34,6 +34,9 @@ func (tx *Tx) UpdateShop(in model.ShopInput) error {
 	if result.Error == nil && result.RowsAffected == 0 {
 		return model.ErrShopNotFound
 	}
+	if result.Error == nil && in.Name != nil {
+		return tx.countRename(id) // for the search by name
+	}
 	return failure(result.Error)
 }
 

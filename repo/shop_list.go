@@ -2,10 +2,8 @@ package repo
 
 import (
 	"context"
-	"errors"
 	"math"
 	"strconv"
-	"strings"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -52,23 +50,6 @@ func within(shops *gorm.DB, hint string, p model.Point, radius float64) *gorm.DB
 
 // double writes a number with an exponent. MySQL takes one without it for a DECIMAL, and converts it again for every row.
 func double(n float64) clause.Expr { return gorm.Expr("(" + strconv.FormatFloat(n, 'e', -1, 64) + ")") }
-
-var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
-
-// ShopsByName returns a page of the shops whose name contains text. No index can find those,
-// so it scans. It scans an index that holds only the names, which is much smaller than the table.
-func (db *DB) ShopsByName(ctx context.Context, text string, page model.Page) ([]model.Shop, error) {
-	pattern := "%" + likeEscaper.Replace(text) + "%"
-	ids := db.reader.Select(useIndex("tb_shop", "shopreview_names")+"id").Where("name LIKE ? ESCAPE '!'", pattern)
-	if db.mysql != nil { // in the course's collation, every emoji equals every other
-		ids = ids.Where("LOWER(name) LIKE LOWER(?) COLLATE utf8mb4_bin ESCAPE '!'", pattern)
-	}
-	shops, err := list[model.Shop](pageOf(db.scans(ctx), "tb_shop", ids, "id", page))
-	if errorNumber(err) == queryTimedOut || errors.Is(err, context.DeadlineExceeded) {
-		return nil, model.ErrSearchCutOff
-	}
-	return shops, err
-}
 
 // TopShopIDs returns the n shops that have sold the most.
 func (db *DB) TopShopIDs(ctx context.Context, n int) ([]uint64, error) {

@@ -66,11 +66,7 @@ func (s *Services) Ready(ctx context.Context) error { return s.db.Ping(ctx) }
 
 // Start builds the Bloom filter and warms the hot shops. The background work that it starts goes on until ctx ends.
 func (s *Services) Start(ctx context.Context, background *sync.WaitGroup) {
-	refreshBloom := func(ctx context.Context) {
-		if err := s.Shops.bloom.Refresh(ctx); err != nil && ctx.Err() == nil {
-			s.log.Warn.Printf("cannot build the Bloom filter: %v", err)
-		}
-	}
+	refreshBloom := s.logged("build the Bloom filter", s.Shops.bloom.Refresh)
 	built := make(chan struct{})
 	background.Go(func() {
 		refreshBloom(ctx)
@@ -81,8 +77,18 @@ func (s *Services) Start(ctx context.Context, background *sync.WaitGroup) {
 	s.redis.WarmIfCold(ctx, s.Shops.WarmHot)
 	background.Go(func() { s.redis.Watch(ctx, s.Shops.WarmHot) })
 	background.Go(func() { s.Vouchers.run(ctx) })
+	background.Go(func() { redisconn.Every(ctx, time.Second, s.logged("build the name filters", s.Shops.names.refresh)) })
 	select {
 	case <-built:
 	case <-time.After(time.Second): // A large table does not delay the start. Until it is built, the filter rejects nothing.
+	}
+}
+
+// logged turns background work into a function that reports its own failure.
+func (s *Services) logged(what string, work func(context.Context) error) func(context.Context) {
+	return func(ctx context.Context) {
+		if err := work(ctx); err != nil && ctx.Err() == nil {
+			s.log.Warn.Printf("cannot %s: %v", what, err)
+		}
 	}
 }

@@ -19,6 +19,7 @@ type Shops struct {
 	types  *cache.Cache[[]model.ShopType]
 	byType *cache.Lists[model.ShopQuery, model.Shop]
 	byName *cache.Lists[nameQuery, model.Shop]
+	names  *nameFilters
 	hotTTL time.Duration
 	log    *logging.Log
 }
@@ -33,7 +34,7 @@ func newShops(db *repo.DB, caches *cache.Group, hotTTL time.Duration, log *loggi
 			Bloom:    bloom,                 // Or it is known without asking anyone: cache/bloom.go.
 			HotFor:   model.Shop.HotFor,     // A hot shop expires only logically: cache/logical.go.
 		}),
-		db: db, bloom: bloom, types: newTypeCache(db, caches), hotTTL: hotTTL, log: log,
+		db: db, bloom: bloom, names: newNameFilters(db), types: newTypeCache(db, caches), hotTTL: hotTTL, log: log,
 		byType: cache.NewLists[model.ShopQuery, model.Shop](caches),
 		byName: cache.NewLists[nameQuery, model.Shop](caches),
 	}

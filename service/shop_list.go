@@ -41,5 +41,11 @@ type nameQuery struct {
 // OfName returns a page of the shops whose name contains text.
 func (s *Shops) OfName(ctx context.Context, text string, number int) (cache.List[model.Shop], error) {
 	q := nameQuery{text: text, page: model.Page{Number: number, Size: pageSize}}
-	return s.byName.Get(q, func() ([]model.Shop, error) { return s.db.ShopsByName(ctx, q.text, q.page) })
+	return s.byName.Get(q, func() ([]model.Shop, error) {
+		skipped, err := s.names.blocksWithout(ctx, q.text) // shop_names.go
+		if err != nil {
+			return nil, err
+		}
+		return s.db.ShopsByName(ctx, q.text, skipped, q.page)
+	})
 }
