@@ -38,9 +38,9 @@ func OpenSQLite(dir string, log *logging.Log) (*DB, error) {
 		return nil, unusable(err)
 	}
 	db := &DB{Identity: host + ":" + path, sqliteWrite: semaphore.NewWeighted(1), log: log}
-	open := func(connections int) (*gorm.DB, error) {
+	open := func(connections int, more string) (*gorm.DB, error) {
 		const options = "?_pragma=busy_timeout(400)&_pragma=journal_mode(WAL)&_txlock=immediate"
-		pool, err := sql.Open(sqlite.DriverName, "file:"+uriPath.Replace(filepath.Join(path, "shopreview.db"))+options)
+		pool, err := sql.Open(sqlite.DriverName, "file:"+uriPath.Replace(filepath.Join(path, "shopreview.db"))+options+more)
 		if err != nil {
 			return nil, err
 		}
@@ -49,8 +49,9 @@ func OpenSQLite(dir string, log *logging.Log) (*DB, error) {
 		db.closers = append(db.closers, pool.Close)
 		return gorm.Open(sqlite.Dialector{Conn: pool}, gormConfig(log))
 	}
-	if db.writer, err = open(1); err == nil {
-		db.reader, err = open(poolSize)
+	const roomForBulkInserts = "&_pragma=cache_size(-32000)&_pragma=temp_store(memory)" // 32 MB of pages
+	if db.writer, err = open(1, roomForBulkInserts); err == nil {
+		db.reader, err = open(poolSize, "")
 	}
 	db.closers = append(db.closers, lock.Close)
 	if err != nil {
