@@ -124,8 +124,11 @@ func (s stack) sellsOut(tokens []string) {
 	Equal(s, "buyers received order ids", len(received) > 0, true)
 }
 
-// afterRecheck waits out the second for which a server goes by its copy of a sale's row.
-func (s stack) afterRecheck() { time.Sleep(1100 * time.Millisecond) }
+// buysAfterReset waits until a server has noticed that the sale was reset in SQL, and sells a voucher again.
+func (a app) buysAfterReset(token string) {
+	a.t.Helper()
+	Eventually(a.t, 5*time.Second, "the voucher is on sale again", func() bool { return a.tryBuy(sampleSale, token).status == 200 })
+}
 
 func TestFlashSaleRushAndResetInSQL(t *testing.T) {
 	eachStack(t, func(s stack) {
@@ -147,7 +150,8 @@ func TestFlashSaleRushAndResetInSQL(t *testing.T) {
 		}
 
 		s.byHand("DELETE FROM tb_voucher_order; UPDATE tb_seckill_voucher SET stock = 100")
-		s.afterRecheck()
+		s.a.buysAfterReset(tokens[0])
+		s.b.buysAfterReset(tokens[1])
 		s.sellsOut(tokens)
 	})
 }
@@ -175,8 +179,7 @@ func TestFlashSalePurchase(t *testing.T) {
 		Equal(s, "the last one has gone", s.a.buy(409, 42, tokens[1]).text("code"), "sold_out")
 
 		s.byHand("DELETE FROM tb_voucher_order") // The stock stays as it is.
-		s.afterRecheck()
-		s.b.buy(200, sampleSale, tokens[0])
+		s.b.buysAfterReset(tokens[0])
 	})
 }
 
