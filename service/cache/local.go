@@ -39,10 +39,10 @@ type Invalidations interface {
 }
 
 type localCopy struct {
-	Entry
-	slot        int       // where Invalidations records the changes to its key
-	fetched     time.Time // when its fetch started
-	leasedUntil time.Time // when its entry expires in Redis, and zero if the copy has no lease
+	JSON    []byte
+	fetched time.Time     // when its fetch started
+	lease   time.Duration // how long its entry had left in Redis at that time, and 0 if the copy has no lease
+	slot    int           // where Invalidations records the changes to its key
 }
 
 func (c *Cache[T]) localCopy(id uint64, now time.Time) (entry Entry, valid bool) {
@@ -55,22 +55,24 @@ func (c *Cache[T]) localCopy(id uint64, now time.Time) (entry Entry, valid bool)
 		return Entry{}, false
 	}
 	current := held.fetched
-	if now.Before(held.leasedUntil) {
+	if now.Sub(held.fetched) < held.lease {
 		current = c.invalidations.CurrentAt(held.slot, held.fetched)
 	}
-	return held.Entry, now.Sub(current) < Window
+	return Entry{JSON: held.JSON}, now.Sub(current) < Window
 }
 
 func (c *Cache[T]) keepLocalCopy(ctx context.Context, id uint64, answer Answer, fetched time.Time) {
 	if c.without(LocalTier) || answer.isEmptyValue() && c.without(NullCaching) {
 		return
 	}
-	held := localCopy{Entry: answer.Entry, slot: c.invalidations.Slot(c.Key(id)), fetched: fetched}
+	held := localCopy{JSON: answer.JSON, fetched: fetched, slot: c.invalidations.Slot(c.Key(id))}
 	// Redis reports changes only to its own keys, so a copy that came from the database gets no lease.
 	// It may also report an expiry late, so we ask for the TTL, and end the lease when that runs out.
 	if answer.Tier == FromRedis && c.invalidations.Pinging(fetched) {
-		if held.leasedUntil = answer.Expires; !answer.isHot() {
-			held.leasedUntil = fetched.Add(c.redis.PTTL(ctx, c.Key(id)).Val())
+		if answer.isHot() {
+			held.lease = answer.Expires.Sub(fetched)
+		} else {
+			held.lease = c.redis.PTTL(ctx, c.Key(id)).Val()
 		}
 	}
 	c.local.Set(localKey{cache: c.source.Name, id: id}, held)

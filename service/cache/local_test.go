@@ -37,7 +37,7 @@ func TestLeaseEndsWithTheEntry(t *testing.T) {
 
 func TestLocalTierIsBoundedInBytes(t *testing.T) {
 	t.Parallel()
-	tier, big := newLocalTier(), localCopy{Entry: Entry{JSON: make([]byte, 1<<20)}}
+	tier, big := newLocalTier(), localCopy{JSON: make([]byte, 1<<20)}
 	for id := range uint64(500) {
 		tier.Set(localKey{id: id}, big)
 	}
