@@ -19,8 +19,8 @@ const us, bare, course = "shopreview", "bare Gin", "the course's design"
 
 // Rounds are the settings of a comparison.
 type Rounds struct {
-	Count   int `name:"rounds" default:"5" help:"Runs of each contender on each workload."`
-	Seconds int `default:"2" help:"Length of a run."`
+	Count   int `name:"rounds" default:"10" help:"Runs of each contender on each workload."`
+	Seconds int `default:"1" help:"Length of a run."`
 }
 
 type peers struct {
@@ -156,28 +156,4 @@ func (p peers) measure(r *rig, c *contender, workload string) (measured, error) 
 		}
 	}
 	return m, nil
-}
-
-func report(all []*contender, workloads []string) {
-	table := func(title, format string, of []*contender, figure func(theirs, ours measured) float64) {
-		printHead(title, append([]string{""}, workloads...)...)
-		for _, c := range of {
-			cells := []string{c.name}
-			for _, workload := range workloads {
-				var figures []float64
-				for round, m := range c.runs[workload] {
-					figures = append(figures, figure(m, all[0].runs[workload][round]))
-				}
-				cells = append(cells, fmt.Sprintf(format, median(figures)))
-			}
-			printRow(cells...)
-		}
-	}
-	table("Thousands a second:", "%.2f", all, func(m, _ measured) float64 { return m.perSecond / 1000 })
-	table("Our rate over theirs, within a round:", "%.2f×", all[1:], func(m, ours measured) float64 { return ours.perSecond / m.perSecond })
-	table("p99, in milliseconds:", "%.1f", all, func(m, _ measured) float64 { return m.p99Ms })
-	printHead("Resident memory:", "", "MB")
-	for _, c := range all {
-		printRow(c.name, fmt.Sprintf("%.0f", c.megabytes))
-	}
 }
