@@ -73,8 +73,6 @@ func TestRedisThatIsFarAway(t *testing.T) {
 		Equal(t, "a hot shop's tier", a.shop(2).tier(), "hit; detail=redis")
 		a.recovers()
 		if options == "" {
-			// Rebuilding the authors takes up to nine round trips, which leaves no time for a session and the reader's likes.
-			a.send("GET", "/blog/hot", "", "").within(t, 2*time.Second, 200)
 			a.send("GET", "/blog/hot", a.login(phone), "").within(t, 2*time.Second, 200)
 			a.shop(1).within(t, 2*time.Second, 200)
 		}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -16,7 +17,7 @@ import (
 // GetMany returns those of the rows that exist. It takes one round trip to Redis, and one query for all the misses.
 func (c *Cache[T]) GetMany(ctx context.Context, ids []uint64) (map[uint64]T, error) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	entries, _ := c.Fill(ctx, ids...) // Whatever Fill leaves out is read from the database below.
+	entries := c.fillInTime(ctx, slices.Clone(ids)) // Whatever it leaves out is read from the database below.
 	if rest := slices.DeleteFunc(ids, func(id uint64) bool { _, found := entries[id]; return found }); len(rest) > 0 {
 		loaded, err := c.load(ctx, model.PlainRead, rest...)
 		if err != nil {
@@ -36,6 +37,22 @@ func (c *Cache[T]) GetMany(ctx context.Context, ids []uint64) (map[uint64]T, err
 		rows[id] = row
 	}
 	return rows, nil
+}
+
+// fillInTime waits for Fill only as long as Get waits for a rebuild, so that a slow Redis cannot use up the request's time.
+// Fill then goes on in the background, for the requests that follow.
+func (c *Cache[T]) fillInTime(ctx context.Context, ids []uint64) map[uint64]Entry {
+	filled := make(chan map[uint64]Entry, 1)
+	go func() {
+		entries, _ := c.Fill(context.WithoutCancel(ctx), ids...)
+		filled <- entries
+	}()
+	select {
+	case entries := <-filled:
+		return entries
+	case <-time.After(lockWait):
+		return map[uint64]Entry{}
+	}
 }
 
 // Fill rebuilds the entries that Redis lacks, and returns the entries that it now has.

@@ -118,3 +118,17 @@ func TestGetManySharesOneQuery(t *testing.T) {
 		}
 	})
 }
+
+func TestGetManyDoesNotOutwaitASlowRebuild(t *testing.T) {
+	eachWorld(t, func(w world) {
+		r := w.replica(Mutex)
+		_, resume := r.loaded.pause()
+		request, end := context.WithCancel(w.Context())
+		shops, err := r.GetMany(request, []uint64{1, 2})
+		end()
+		resume()
+		Must(w, err)
+		Equal(w, "shops", len(shops), 2)
+		Eventually(w.T, 10*time.Second, "the rebuild outlives the request", func() bool { return w.exists(r.Key(1)) && w.exists(r.Key(2)) })
+	})
+}

@@ -12,8 +12,8 @@ import (
 
 // readers are the two ways into a rebuild.
 var readers = map[string]func(*replica){
-	"Get":     func(r *replica) { r.name(1) },
-	"GetMany": func(r *replica) { _, _ = r.GetMany(context.Background(), []uint64{1, 2}) },
+	"Get":  func(r *replica) { r.name(1) },
+	"Fill": func(r *replica) { _, _ = r.Fill(context.Background(), 1, 2) },
 }
 
 func eachReader(t *testing.T, test func(w world, writer, reader *replica, read func())) {
