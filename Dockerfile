@@ -1,4 +1,4 @@
-FROM golang:1.26-alpine AS build
+FROM golang:1.27-alpine AS build
 # Empty means Go's default. Set it where that one is slow or blocked.
 ARG GOPROXY
 WORKDIR /src

@@ -7,10 +7,11 @@ info:
     Null fields are left out. Times are on the database's clock, with no zone. A voucher's money is in fen.
 
     **Input.** A body is one JSON object of at most 64 KB, in UTF-8 (or UTF-16 with a byte order mark).
-    Spaces around text are dropped. An unknown field is refused; a read-only one is ignored,
+    Spaces around text are dropped. An unknown or repeated field is refused; a read-only one is ignored,
     so an object can be sent back as it was read. In an update, an absent or null field keeps its value.
 
-    A number may be in quotes, and `80.0` is the integer 80. HEAD works wherever GET does.
+    A number may be in quotes, and `80.0` is the integer 80. `avg_price` and `AvgPrice` both mean `avgPrice`.
+    HEAD works wherever GET does.
 
     **The pages' dialect.** Every path that has an envelope, except `/healthz` and `/readyz`, is also served under `/api`,
     for the course's pages. The course's own nginx strips that prefix, so any request that a browser's script sends

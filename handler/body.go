@@ -2,11 +2,12 @@ package handler
 
 import (
 	"bytes"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,26 +58,23 @@ func decode[T any](c *gin.Context) (in T, err error) {
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		return in, model.InvalidField("body", "must be a JSON object")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&in); err != nil {
+	if err := json.Unmarshal(text, &in, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true)); err != nil {
 		return in, explain(err)
-	}
-	if _, err := decoder.Token(); err != io.EOF {
-		return in, model.InvalidField("body", "has more after its JSON object")
 	}
 	return in, nil
 }
 
 // explain names the field that a decoding error is about.
 func explain(err error) error {
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return model.InvalidField(wrong.Field, "must be "+describe(wrong.Type))
+	wrong, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
+		return model.InvalidField("body", "is not valid JSON: "+strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
-	if field, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
-		return model.InvalidField(strings.Trim(field, `"`), "is not a field of this request")
+	field := strings.Join(slices.Collect(wrong.JSONPointer.Tokens()), ".")
+	if errors.Is(err, json.ErrUnknownName) {
+		return model.InvalidField(field, "is not a field of this request")
 	}
-	return model.InvalidField("body", "is not valid JSON: "+err.Error())
+	return model.InvalidField(field, "must be "+describe(wrong.GoType))
 }
 
 func describe(t reflect.Type) string {

@@ -1,9 +1,9 @@
 package model
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
+	"errors"
 	"math"
-	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -24,7 +24,7 @@ func (w *Whole) UnmarshalJSON(value []byte) error {
 			return nil
 		}
 	}
-	return &json.UnmarshalTypeError{Type: reflect.TypeFor[Whole]()}
+	return errors.New("not a whole number")
 }
 
 // Decimal is a number in a request, with or without quotes.
@@ -34,7 +34,7 @@ type Decimal float64
 func (d *Decimal) UnmarshalJSON(value []byte) error {
 	n, err := strconv.ParseFloat(numberText(value), 64)
 	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
-		return &json.UnmarshalTypeError{Type: reflect.TypeFor[Decimal]()}
+		return errors.New("not a number")
 	}
 	*d = Decimal(n)
 	return nil

@@ -346,7 +346,7 @@ func TestAPurchaseThatGot503IsCompleted(t *testing.T) {
 func TestFlashSaleOnARedisWithoutStreams(t *testing.T) {
 	t.Parallel()
 	var without []string
-	for _, name := range strings.Fields("XADD XLEN XACK XDEL XGROUP XREADGROUP XPENDING XCLAIM UNLINK") {
+	for name := range strings.FieldsSeq("XADD XLEN XACK XDEL XGROUP XREADGROUP XPENDING XCLAIM UNLINK") {
 		without = append(without, "--rename-command", name, "")
 	}
 	where, _ := realStores(t, without...)

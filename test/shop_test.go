@@ -24,6 +24,7 @@ func TestBadInputNamesTheFieldAndChangesNothing(t *testing.T) {
 			``: "body", `null`: "body", `[1]`: "body", `{"id":1,`: "body", `{"id":1,"name":"x"} {}`: "body", "{\"id\":1,\"name\":\"\xd0\xc2\"}": "body",
 			`{"name":"x"}`: "id", `{"id":-1}`: "id", `{"id":"one"}`: "id", `{"id":1,"sold":""}`: "sold", `{"id":1,"x":"NaN"}`: "x",
 			"{\"id\":1}\n\n> {% client.log(1) %}": "body", `{"id":9223372036854775808}`: "id",
+			`{"id":1,"sold":1,"sold":2}`: "body", `{"id":1,"name":"\ud83d"}`: "body",
 			`{"id":1,"title":"x"}`: "title", `{"id":1,"name":" "}`: "name", `{"id":1,"name":7}`: "name", `{"id":1,"name":"a\u0000b"}`: "name",
 			`{"id":1,"name":"` + strings.Repeat("长", 129) + `"}`: "name", `{"id":1,"address":"a\nb"}`: "address",
 			`{"id":1,"name":"x","typeId":99}`: "typeId", `{"id":1,"x":-1}`: "x", `{"id":1,"y":91}`: "y", `{"id":1,"x":1e999}`: "x",
@@ -32,6 +33,7 @@ func TestBadInputNamesTheFieldAndChangesNothing(t *testing.T) {
 			message := s.a.call(400, "PUT", "/shop", admin, body).text("errorMsg")
 			Equal(s, body+" names "+field+" in "+message, strings.HasPrefix(message, field+" "), true)
 		}
+		Equal(s, "an element", s.a.call(400, "POST", "/admin/cache/warm", admin, `{"ids":[1,"x"]}`).text("errorMsg"), "ids.1 must be a whole number, 0 or more")
 		s.a.call(413, "PUT", "/shop", admin, `{"id":1,"name":"`+strings.Repeat("x", 65<<10)+`"}`)
 		s.a.call(404, "PUT", "/shop", admin, `{"id":9999,"name":"x"}`)
 		s.a.call(404, "PUT", "/shop", admin, `{"id":0,"name":"x"}`)
@@ -67,6 +69,9 @@ func TestPartialUpdate(t *testing.T) {
 
 		s.a.call(200, "PUT", "/shop", admin, `{"id":"1","avgPrice":"80","sold":80.0,"score":" ４５ ","y":"30.5"}`)
 		Equal(s, "numbers as people type them", s.b.get("/shop/1").get("[data.avgPrice,data.sold,data.score,data.y]").Raw, `[80,80,45,30.5]`)
+
+		s.a.call(200, "PUT", "/shop", admin, `{"ID":1,"avg_price":81,"SOLD":82}`)
+		Equal(s, "names as people type them", s.b.get("/shop/1").get("[data.avgPrice,data.sold]").Raw, `[81,82]`)
 
 		s.a.call(200, "PUT", "/shop", admin, before.get("data").Raw)
 		Equal(s, "sent back as read", s.b.get("/shop/1").text("data.sold"), before.text("data.sold"))

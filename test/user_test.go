@@ -175,7 +175,7 @@ func TestDoubleTapSavesOneReview(t *testing.T) {
 	t.Parallel()
 	eachStack(t, func(s stack) {
 		token, ids := s.a.login(phone), make([]string, 4)
-		for _, title := range strings.Fields("a A 🍜 🍕 b c d e") {
+		for title := range strings.FieldsSeq("a A 🍜 🍕 b c d e") {
 			Together(len(ids), func(i int) { ids[i] = s.either(i).publish(token, title, "") })
 			Equal(s, "ids", strings.Join(ids, ""), strings.Repeat(ids[0], len(ids)))
 		}
