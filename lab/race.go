@@ -95,7 +95,7 @@ func (t *trial) commit(actor text, id uint64, more ...func(id uint64)) (written 
 
 type actorKey struct{}
 
-// productWriter returns a function that changes a row with the product's own cache.Update.
+// productWriter returns a function that changes a row with the product's own Cache.Update.
 func (t *trial) productWriter() func(actor text, id uint64) {
 	t.redis.AddHook(spy(func(ctx context.Context, cmd redis.Cmder) {
 		if actor, ok := ctx.Value(actorKey{}).(text); ok && cmd.Name() == "del" {
@@ -106,7 +106,7 @@ func (t *trial) productWriter() func(actor text, id uint64) {
 	return func(actor text, id uint64) {
 		var written row
 		ctx, db := context.WithValue(t.ctx, actorKey{}, actor), transactions{t: t, actor: actor, id: id}
-		_, err := cache.Update(ctx, c, db, func(tx *repo.Tx) (_ uint64, err error) {
+		_, err := c.Update(ctx, db, func(tx *repo.Tx) (_ uint64, err error) {
 			written, err = t.update(tx, actor, id, 1)
 			return id, err
 		})

@@ -37,7 +37,7 @@ func (s table) create(ctx context.Context) error {
 }
 
 func (s table) rows(ctx context.Context, ids []uint64, mode model.ReadMode) (map[uint64]row, error) {
-	return repo.ByID(ctx, s.db, s.name, "*", ids, mode, func(r row) uint64 { return r.ID })
+	return s.db.ByID(ctx, s.name, "*", ids, mode, func(r row) uint64 { return r.ID })
 }
 
 // rowsFrom identifies up to limit rows whose id is at least from, in order.

@@ -86,7 +86,7 @@ func one[T any](query *gorm.DB, notFound error) (row T, err error) {
 }
 
 // ByID selects columns from the rows of a table that have the given ids. An id that has no row is not in the result.
-func ByID[T any](ctx context.Context, db *DB, table, columns string, ids []uint64, mode model.ReadMode, idOf func(T) uint64) (map[uint64]T, error) {
+func (db *DB) ByID[T any](ctx context.Context, table, columns string, ids []uint64, mode model.ReadMode, idOf func(T) uint64) (map[uint64]T, error) {
 	query := db.lookups(ctx).Table(table).Select(columns).Where(map[string]any{"id": ids})
 	if mode == model.LockingRead {
 		query = query.Clauses(clause.Locking{Strength: "SHARE", Options: "NOWAIT"})

@@ -10,7 +10,7 @@ import (
 // so every server agrees on that at once, and a rebuild stays one SELECT.
 func (db *DB) Shops(ctx context.Context, ids []uint64, mode model.ReadMode) (map[uint64]model.Shop, error) {
 	const columns = "*, (SELECT seconds FROM shopreview_hot WHERE shop_id = id) AS hot_seconds"
-	return ByID(ctx, db, "tb_shop", columns, ids, mode, func(s model.Shop) uint64 { return s.ID })
+	return db.ByID(ctx, "tb_shop", columns, ids, mode, func(s model.Shop) uint64 { return s.ID })
 }
 
 // ShopsFrom identifies up to limit shops whose id is at least from, in order.

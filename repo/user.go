@@ -11,7 +11,7 @@ import (
 
 // Users looks users up by id. It selects only their public columns.
 func (db *DB) Users(ctx context.Context, ids []uint64, mode model.ReadMode) (map[uint64]model.User, error) {
-	return ByID(ctx, db, "tb_user", "id, nick_name, icon", ids, mode, func(u model.User) uint64 { return u.ID })
+	return db.ByID(ctx, "tb_user", "id, nick_name, icon", ids, mode, func(u model.User) uint64 { return u.ID })
 }
 
 // UserIDByPhone fails with model.ErrUserNotFound if the phone has never logged in.

@@ -48,7 +48,7 @@ func (s *Shops) Get(ctx context.Context, id uint64) (cache.Answer, error) {
 // Update changes a shop and deletes its entry, in one transaction (lessons 04 and 05).
 func (s *Shops) Update(ctx context.Context, in model.ShopInput) error {
 	id := uint64(*in.ID)
-	_, err := cache.Update(ctx, s.Cache, s.db.ShopWriter(id), func(tx *repo.Tx) (uint64, error) {
+	_, err := s.Cache.Update(ctx, s.db.ShopWriter(id), func(tx *repo.Tx) (uint64, error) {
 		return id, tx.UpdateShop(in)
 	})
 	return err
@@ -56,7 +56,7 @@ func (s *Shops) Update(ctx context.Context, in model.ShopInput) error {
 
 // Create adds a shop. That deletes an entry too, because the new id may have an empty value in Redis.
 func (s *Shops) Create(ctx context.Context, in model.ShopInput) (uint64, error) {
-	return cache.Update(ctx, s.Cache, s.db.ShopWriter(repo.NewRow), func(tx *repo.Tx) (uint64, error) {
+	return s.Cache.Update(ctx, s.db.ShopWriter(repo.NewRow), func(tx *repo.Tx) (uint64, error) {
 		return tx.InsertShop(in.Shop())
 	})
 }

@@ -49,7 +49,7 @@ func (s *Shops) MakeOrdinary(ctx context.Context, id uint64) error { return s.se
 
 // setHot is a write like any other, because it changes what the shop's entry should be.
 func (s *Shops) setHot(ctx context.Context, id uint64, ttl time.Duration) error {
-	_, err := cache.Update(ctx, s.Cache, s.db.ShopWriter(id), func(tx *repo.Tx) (uint64, error) { return id, tx.SetHot(id, ttl) })
+	_, err := s.Cache.Update(ctx, s.db.ShopWriter(id), func(tx *repo.Tx) (uint64, error) { return id, tx.SetHot(id, ttl) })
 	return err
 }
 

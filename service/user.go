@@ -40,7 +40,7 @@ func (u *Users) inOrder(ctx context.Context, ids []uint64) ([]model.User, error)
 
 // Update changes a user. Sessions and reviews hold only the user's id, so this entry is the only copy to delete.
 func (u *Users) Update(ctx context.Context, id uint64, in model.UserInput) error {
-	_, err := cache.Update(ctx, u.cache, u.db.UserWriter(id), func(tx *repo.Tx) (uint64, error) { return id, tx.UpdateUser(id, in) })
+	_, err := u.cache.Update(ctx, u.db.UserWriter(id), func(tx *repo.Tx) (uint64, error) { return id, tx.UpdateUser(id, in) })
 	return err
 }
 
@@ -67,6 +67,6 @@ func (u *Users) findOrCreate(ctx context.Context, phone string) (account model.A
 		return account, err
 	}
 	account.NickName = "user_" + strings.ToLower(rand.Text()[:10])
-	account.ID, err = cache.Update(ctx, u.cache, u.db.UserWriter(repo.NewRow), func(tx *repo.Tx) (uint64, error) { return tx.InsertUser(account) })
+	account.ID, err = u.cache.Update(ctx, u.db.UserWriter(repo.NewRow), func(tx *repo.Tx) (uint64, error) { return tx.InsertUser(account) })
 	return account, err
 }

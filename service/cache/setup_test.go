@@ -75,7 +75,7 @@ func (w world) replica(strategy Strategy) *replica {
 }
 
 func (r *replica) update(write func(*repo.Tx) (uint64, error)) (uint64, error) {
-	return Update(r.w.Context(), r.Cache, r.w.DB.ShopWriter(repo.NewRow), write)
+	return r.Update(r.w.Context(), r.w.DB.ShopWriter(repo.NewRow), write)
 }
 
 // point runs an action the next time that the replica passes it.

@@ -21,7 +21,7 @@ type Transactor[Tx any] interface {
 // If Redis cannot delete the entry, the change is rolled back. Nothing has to happen in Redis after the commit,
 // so the process may die at any step. This order still leaves two races open, and mutex.go closes both: a reader
 // can come between the DEL and the COMMIT, or it can read before the UPDATE and store after the DEL.
-func Update[T, Tx any](ctx context.Context, c *Cache[T], db Transactor[Tx], write func(Tx) (uint64, error)) (id uint64, err error) {
+func (c *Cache[T]) Update[Tx any](ctx context.Context, db Transactor[Tx], write func(Tx) (uint64, error)) (id uint64, err error) {
 	var old Entry
 	err = db.Transaction(ctx, func(tx Tx) error {
 		if id, err = write(tx); err != nil {
