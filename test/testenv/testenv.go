@@ -61,7 +61,10 @@ func Need(t testing.TB, program string) {
 }
 
 var startMySQL = sync.OnceValue(func() (err error) {
-	mysql, err = servers.MySQL(scratch, "--skip-log-bin", "--innodb-flush-log-at-trx-commit=2", "--max-connect-errors=100000")
+	// The tests share this server, so it has MySQL's usual 151 connections for each test that can run at the same time.
+	together, _ := strconv.Atoi(flag.Lookup("test.parallel").Value.String())
+	mysql, err = servers.MySQL(scratch, "--skip-log-bin", "--innodb-flush-log-at-trx-commit=2", "--max-connect-errors=100000",
+		"--max-connections="+strconv.Itoa(151*together))
 	return err
 })
 
