@@ -79,8 +79,6 @@ func explain(err error) error {
 
 func describe(t reflect.Type) string {
 	switch t.Kind() {
-	case reflect.Pointer:
-		return describe(t.Elem())
 	case reflect.Uint64:
 		return "a whole number, 0 or more"
 	case reflect.Float64:

@@ -33,6 +33,7 @@ func TestBadInputNamesTheFieldAndChangesNothing(t *testing.T) {
 			message := s.a.call(400, "PUT", "/shop", admin, body).text("errorMsg")
 			Equal(s, body+" names "+field+" in "+message, strings.HasPrefix(message, field+" "), true)
 		}
+		Equal(s, "an optional field", s.a.call(400, "PUT", "/shop", admin, `{"id":1,"x":[]}`).text("errorMsg"), "x must be a number")
 		Equal(s, "an element", s.a.call(400, "POST", "/admin/cache/warm", admin, `{"ids":[1,"x"]}`).text("errorMsg"), "ids.1 must be a whole number, 0 or more")
 		s.a.call(413, "PUT", "/shop", admin, `{"id":1,"name":"`+strings.Repeat("x", 65<<10)+`"}`)
 		s.a.call(404, "PUT", "/shop", admin, `{"id":9999,"name":"x"}`)
