@@ -23,6 +23,22 @@ func (p pipes) Accept() (net.Conn, error) {
 func (p pipes) Close() error   { close(p); return nil }
 func (p pipes) Addr() net.Addr { return &net.TCPAddr{} }
 
+// connect starts a server and returns a connection to it. The test waits for the server to stop,
+// because stopping can take time, and the clock of synctest stands still once the test has ended.
+func connect(t *testing.T, router http.Handler) net.Conn {
+	listener, stopped := make(pipes), make(chan error)
+	go func() { stopped <- Serve(t.Context(), listener, router) }()
+	client, server := net.Pipe()
+	listener <- server
+	t.Cleanup(func() {
+		_ = client.Close()
+		if err := <-stopped; err != nil {
+			t.Errorf("the server stopped with %v", err)
+		}
+	})
+	return client
+}
+
 func TestStalledAndIdleConnectionsAreClosed(t *testing.T) {
 	for request, limit := range map[string]time.Duration{
 		"":                                  10 * time.Second,
@@ -33,11 +49,7 @@ func TestStalledAndIdleConnectionsAreClosed(t *testing.T) {
 		"POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n{":        10 * time.Second,
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			listener := make(pipes)
-			go func() { _ = Serve(t.Context(), listener, http.NotFoundHandler()) }()
-			client, server := net.Pipe()
-			defer client.Close()
-			listener <- server
+			client := connect(t, http.NotFoundHandler())
 			start := time.Now()
 			_ = client.SetDeadline(start.Add(time.Hour))
 			_, _ = io.WriteString(client, request)
@@ -51,16 +63,12 @@ func TestStalledAndIdleConnectionsAreClosed(t *testing.T) {
 
 func TestLongRequestKeepsItsConnection(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		listener := make(pipes)
 		job := func(w http.ResponseWriter, r *http.Request) {
 			_, _ = io.Copy(io.Discard, r.Body)
 			time.Sleep(time.Hour)
 			_, _ = fmt.Fprint(w, "the context's error: ", r.Context().Err())
 		}
-		go func() { _ = Serve(t.Context(), listener, http.HandlerFunc(job)) }()
-		client, server := net.Pipe()
-		defer client.Close()
-		listener <- server
+		client := connect(t, http.HandlerFunc(job))
 		_, _ = io.WriteString(client, "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 2\r\n\r\n{}")
 		if reply, _ := io.ReadAll(client); !strings.HasSuffix(string(reply), "the context's error: <nil>") {
 			t.Errorf("the reply is %q", reply)
