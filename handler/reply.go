@@ -101,6 +101,5 @@ func fail(c *gin.Context, err error) {
 	if fromPages(c) {
 		status, body = forPages(known, status)
 	}
-	encoded, _ := json.Marshal(body) // Strings always encode.
-	write(c, status, encoded)
+	write(c, status, encodeFailure(body))
 }

@@ -36,7 +36,7 @@ func (l sqlLog) Trace(ctx context.Context, begin time.Time, statement func() (st
 	if ctx.Value(quietKey{}) != nil {
 		return
 	}
-	l.log.SQL.Print(func() string {
+	l.log.SQL.Print(time.Now(), func() string {
 		sql, rows := statement()
 		if err != nil {
 			return fmt.Sprintf("%.1000s  (%v)", sql, err)

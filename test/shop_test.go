@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 
+	"shopreview/internal/config"
 	. "shopreview/test/testenv"
 )
 
@@ -154,6 +156,22 @@ func TestListsAgreeWithASortInGo(t *testing.T) {
 		Equal(s, "vouchers", s.a.get("/voucher/list/1").get("data.0.shopId").Raw, "1")
 		s.byHand("UPDATE tb_voucher SET status = 2")
 		Eventually(s, time.Second, "the vouchers are withdrawn", func() bool { return s.a.get("/voucher/list/1").get("data").Raw == "[]" })
+	})
+}
+
+func TestRepliesCarryTheCurrentDate(t *testing.T) {
+	t.Parallel()
+	a := start(t, config.Stores{DataDir: t.TempDir()})
+	dates := map[time.Time]bool{}
+	Eventually(t, 10*time.Second, "the date moves on", func() bool {
+		sent := time.Now().Truncate(time.Second)
+		header := a.get("/shop/1").header
+		date, err := http.ParseTime(header.Get("Date"))
+		if err != nil || len(header["Date"]) != 1 || date.Before(sent) || date.After(time.Now()) {
+			t.Fatalf("a request sent at %v got the dates %q", sent, header["Date"])
+		}
+		dates[date] = true
+		return len(dates) > 1
 	})
 }
 

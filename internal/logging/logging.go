@@ -53,12 +53,12 @@ type Stream struct {
 
 // Printf writes a line, if the budget allows.
 func (s *Stream) Printf(format string, args ...any) {
-	s.Print(func() string { return fmt.Sprintf(format, args...) })
+	s.Print(time.Now(), func() string { return fmt.Sprintf(format, args...) })
 }
 
-// Print is Printf for busy callers: a line that is skipped is never put together.
-func (s *Stream) Print(line func() string) {
-	if !s.budget.Allow() {
+// Print is Printf for busy callers. It reads no clock, and a line that is skipped is never put together.
+func (s *Stream) Print(now time.Time, line func() string) {
+	if !s.budget.AllowN(now, 1) {
 		s.skipped.Add(1)
 		return
 	}
@@ -67,7 +67,7 @@ func (s *Stream) Print(line func() string) {
 	if skipped > 0 {
 		text += fmt.Sprintf("  [%d more skipped under load]", skipped)
 	}
-	if !s.queue.add(fmt.Sprintf("%s %-5s %s\n", time.Now().Format("15:04:05.000"), s.label, text)) {
+	if !s.queue.add(fmt.Sprintf("%s %-5s %s\n", now.Format("15:04:05.000"), s.label, text)) {
 		s.skipped.Add(skipped + 1)
 	}
 }
