@@ -136,13 +136,14 @@ func TestFloodOfSearchesStarvesNothing(t *testing.T) {
 	where, _ := realStores(t)
 	where, mysql, _ := throughProxies(t, where)
 	a := start(t, where)
+	var stuck, cutOff atomic.Int64
 	mysql.on(func(chunk []byte, toServer bool) bool {
 		if toServer && bytes.Contains(chunk, []byte("LIKE")) {
+			stuck.Add(1)
 			time.Sleep(1200 * time.Millisecond)
 		}
 		return true
 	})
-	var cutOff atomic.Int64
 	Together(120, func(i int) {
 		if i < 100 {
 			if a.send("GET", fmt.Sprint("/shop/of/name?name=x", i), "", "").within(t, 2*time.Second, 503).text("code") == "search_cut_off" {
@@ -150,7 +151,7 @@ func TestFloodOfSearchesStarvesNothing(t *testing.T) {
 			}
 			return
 		}
-		time.Sleep(100 * time.Millisecond)
+		Eventually(t, 5*time.Second, "the searches hold all their slots", func() bool { return stuck.Load() >= 4 })
 		a.tryRename(i, "written").within(t, time.Second, 200)
 		a.shop(i).within(t, time.Second, 200)
 		a.send("GET", "/shop/of/type?typeId=1", "", "").within(t, time.Second, 200)
