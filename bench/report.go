@@ -37,6 +37,9 @@ func meanRate(runs []measured) (mean float64) {
 // ratio divides our mean rate by theirs. It adds the standard error, which comes from how much the rounds disagree.
 func ratio(theirs, ours []measured) string {
 	times, squares, rounds := meanRate(ours)/meanRate(theirs), 0.0, float64(len(ours))
+	if rounds == 1 {
+		return fmt.Sprintf("%.2f", times)
+	}
 	for round := range ours {
 		deviation := ours[round].perSecond - times*theirs[round].perSecond
 		squares += deviation * deviation
