@@ -64,7 +64,8 @@ func (s Rounds) compare(all []*contender, workloads []string, measure func(c *co
 				c := all[(turn+round)%len(all)]
 				m, err := measure(c, workload)
 				if err != nil {
-					return fmt.Errorf("%s, %s: %w", c.name, workload, err)
+					output := c.Output()
+					return fmt.Errorf("%s, %s: %w\nThe end of its output:\n%s", c.name, workload, err, output[max(0, len(output)-1000):])
 				}
 				size, _ := megabytes(c.Process)
 				c.runs[workload], c.megabytes = append(c.runs[workload], m), max(c.megabytes, size)

@@ -39,7 +39,7 @@ func courseSale(router *gin.Engine, db *gorm.DB, rdb *redis.Client) {
 			return
 		}
 		rdb.Expire(ctx, session, 30*time.Minute)
-		id := int64(time.Since(time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)).Seconds())<<32 | 1<<31 | rdb.Incr(ctx, "course:ids").Val()
+		id := int64(time.Since(time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)).Seconds())<<32 | rdb.Incr(ctx, "course:ids").Val()
 		refusal, err := admit.Run(ctx, rdb, []string{"course:stock:" + voucher, "course:buyers:" + voucher, stream}, user, voucher, id).Int()
 		if refusal != 0 {
 			c.JSON(http.StatusConflict, envelope{ErrorMsg: "refused"})
