@@ -63,10 +63,20 @@ func (p page) open(url string) {
 	p.do(chromedp.Navigate(url), chromedp.WaitVisible(chromedp.CSS("#breakdown button")))
 }
 
+// clickIfUncovered aims and clicks in one step. chromedp.Click takes several, and a reply can move the button between them.
+const clickIfUncovered = `(button => {
+	if (!button) return false;
+	button.scrollIntoView({ block: "center", behavior: "instant" });
+	const box = button.getBoundingClientRect();
+	const uncovered = button.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+	if (uncovered) button.click();
+	return uncovered;
+})(document.querySelector(%q))`
+
 // press clicks a button, and waits until its work is done.
 func (p page) press(button string) {
 	p.Helper()
-	p.do(chromedp.Click(chromedp.CSS(button)))
+	Eventually(p, 15*time.Second, button+" can be clicked", func() bool { return p.eval(fmt.Sprintf(clickIfUncovered, button)) == "true" })
 	p.idle()
 }
 
