@@ -5,13 +5,15 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"shopreview/internal/hangup"
 )
 
 // Serve answers requests until ctx ends, and then lets those in progress finish.
 func Serve(ctx context.Context, listener net.Listener, router http.Handler) error {
 	var stalled countdowns
 	go stalled.run(ctx)
-	server := &http.Server{Handler: limitBodyTime(router), ConnState: stalled.restart, MaxHeaderBytes: 32 << 10}
+	server := &http.Server{Handler: limitBodyTime(router), ConnContext: hangup.Remember, ConnState: stalled.restart, MaxHeaderBytes: 32 << 10}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"shopreview/internal/hangup"
 	"shopreview/model"
 )
 
@@ -29,7 +30,7 @@ func timeLimit() gin.HandlerFunc {
 		}
 		ctx, cancel := context.WithDeadline(c.Request.Context(), received(c).Add(requestTimeout))
 		defer cancel()
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || hangup.Happened(ctx) {
 			fail(c, model.ErrTooLate)
 			return
 		}

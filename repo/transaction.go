@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"shopreview/internal/hangup"
 	"shopreview/model"
 )
 
@@ -80,7 +81,7 @@ func (db *DB) transaction(caller context.Context, work func(*Tx) error) error {
 
 func tooLate(caller context.Context) bool {
 	deadline, has := caller.Deadline()
-	return caller.Err() != nil || has && time.Until(deadline) < commitTime
+	return caller.Err() != nil || hangup.Happened(caller) || has && time.Until(deadline) < commitTime
 }
 
 // finish ends a transaction. The driver ignores the context here, and a frozen MySQL must not hold the request.

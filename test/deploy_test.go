@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -94,7 +93,7 @@ func TestPausedServerBehindNginx(t *testing.T) {
 	where, _ := realStores(t)
 	s := newStack(t, where)
 	nginx := behindNginx(t, s.a.Addr, s.b.Addr)
-	s.a.Signal(syscall.SIGSTOP)
+	s.a.Pause()
 	for _, path := range []string{"/shop/1", "/shop/1", "/admin/cache/shop/1", "/admin/cache/shop/1"} {
 		nginx.send("GET", path, admin, "").within(t, 2*time.Second, 200)
 	}
@@ -103,7 +102,7 @@ func TestPausedServerBehindNginx(t *testing.T) {
 		return r.within(t, 2*time.Second, r.status).status == 503
 	})
 	s.b.rename(1, "new")
-	s.a.Signal(syscall.SIGCONT)
+	s.a.Resume()
 	s.a.logged(`PUT /shop  503`)
 	Equal(t, "name", nginx.name(1), "new")
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -138,9 +137,9 @@ func (h *saleHistory) run() error {
 			flush()
 			crowd.Go(func() { h.click(26, 40, h.a, h.b) })
 			time.Sleep(5 * time.Millisecond)
-			h.server.Signal(syscall.SIGSTOP)
+			h.server.Pause()
 			time.Sleep(600 * time.Millisecond)
-			h.server.Signal(syscall.SIGCONT)
+			h.server.Resume()
 			crowd.Wait()
 			h.buyAll(11, 40, h.a, h.b)
 			return nil

@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -158,9 +157,9 @@ func underFaults(t *testing.T, program, setting string, enough func(h *history, 
 	faults := []func(){
 		func() { killAtCommit(false) },
 		func() { killAtCommit(true) },
-		func() { during(func() { b.Signal(syscall.SIGSTOP) }, func() { b.Signal(syscall.SIGCONT) }) },
+		func() { during(b.Pause, b.Resume) },
 		func() { during(func() { redisOfB.cut.Store(true) }, func() { redisOfB.cut.Store(false) }) },
-		func() { during(func() { redis.Signal(syscall.SIGSTOP) }, func() { redis.Signal(syscall.SIGCONT) }) },
+		func() { during(redis.Pause, redis.Resume) },
 		func() { Must(t, control.ClientKillByFilter(t.Context(), "TYPE", "pubsub").Err()) },
 		func() { // The invalidation connection stalls, while the others work.
 			resume := make(chan struct{})

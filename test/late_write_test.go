@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -14,22 +13,60 @@ import (
 	. "shopreview/test/testenv"
 )
 
+// connect returns two functions. One sends a request on a new connection, and the other hangs up.
+func (a app) connect() (send func(request, token, body string), hangUp func()) {
+	conn, err := net.Dial("tcp", a.Addr)
+	Must(a.t, err)
+	a.t.Cleanup(func() { _ = conn.Close() })
+	send = func(request, token, body string) {
+		_, err := fmt.Fprintf(conn, "%s HTTP/1.1\r\nHost: a\r\nAuthorization: %s\r\nContent-Length: %d\r\n\r\n%s", request, token, len(body), body)
+		Must(a.t, err)
+	}
+	// Close would send nothing while a process that another test is starting still shares the socket.
+	return send, func() { _ = conn.(*net.TCPConn).CloseWrite() }
+}
+
+// net/http looks for a hang-up only when the body has been read, so it never sees one after this body.
+const unreadBody = "{}"
+
 func TestWriteWhoseCallerHasGoneDoesNotRun(t *testing.T) {
 	t.Parallel()
 	Each(t, func(t *testing.T, where config.Stores) {
 		a := start(t, where)
-		before := a.name(1)
-		a.Signal(syscall.SIGSTOP)
-		conn, err := net.Dial("tcp", a.Addr)
-		Must(t, err)
-		const body = `{"id":1,"name":"late"}`
-		_, err = fmt.Fprintf(conn, "PUT /shop HTTP/1.1\r\nHost: a\r\nAuthorization: %s\r\nContent-Length: %d\r\n\r\n%s", admin, len(body), body)
-		Must(t, err)
-		Must(t, conn.Close())
-		a.Signal(syscall.SIGCONT)
-		Equal(t, "status", a.logged(`PUT /shop  (\d+)`), "503")
+		token, before := a.login(phone), a.name(1)
+		for _, write := range []struct{ request, token, body string }{
+			{"PUT /shop", admin, `{"id":1,"name":"late"}`},
+			{"POST /user/logout", token, unreadBody},
+		} {
+			a.Pause()
+			send, hangUp := a.connect()
+			send(write.request, write.token, write.body)
+			hangUp()
+			a.Resume()
+			Equal(t, write.request, a.logged(write.request+`  (\d+)`), "503")
+		}
 		Equal(t, "name", a.name(1), before)
+		a.call(200, "GET", "/user/me", token, "")
 	})
+}
+
+func TestWriteWhoseCallerGoesHalfwayDoesNotCommit(t *testing.T) {
+	t.Parallel()
+	where, _ := realStores(t)
+	where, mysql, _ := throughProxies(t, where)
+	a := start(t, where)
+	token, before := a.login(phone), a.get("/blog/1").text("data.liked")
+	send, hangUp := a.connect()
+	mysql.on(func(chunk []byte, toServer bool) bool {
+		if toServer && strings.Contains(string(chunk), "UPDATE") {
+			hangUp()
+		}
+		return true
+	})
+	send("PUT /blog/like/1", token, unreadBody)
+	Equal(t, "status", a.logged(`PUT /blog/like/1  (\d+)`), "503")
+	a.logged("ROLLBACK")
+	Equal(t, "likes", a.get("/blog/1").text("data.liked"), before)
 }
 
 func TestWriteThatWaitedTooLongDoesNotRun(t *testing.T) {

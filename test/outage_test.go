@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -26,8 +25,8 @@ func TestRedisOutage(t *testing.T) {
 			restore := func() { Must(t, redis.Restart()) }
 			switch fault {
 			case "frozen":
-				redis.Signal(syscall.SIGSTOP)
-				restore = func() { redis.Signal(syscall.SIGCONT) }
+				redis.Pause()
+				restore = redis.Resume
 			case "refused":
 				redis.Kill()
 			default:

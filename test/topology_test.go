@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -136,12 +135,12 @@ func TestClusterDegradesOnlyADeadShardsKeys(t *testing.T) {
 		Equal(t, "the shard has its share", len(shards[i]) > 20, true)
 	}
 
-	for i, fault := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} {
+	for i, fault := range []func(){nodes[0].Pause, nodes[1].Kill} {
 		sick, well := shards[i], shards[2]
 		s.a.name(sick[0])
 		Must(t, direct(t, nodes[i]).Save(t.Context()).Err())
 		s.a.rename(sick[0], "new")
-		nodes[i].Signal(fault)
+		fault()
 		for until := time.Now().Add(4 * time.Second); time.Now().Before(until); time.Sleep(50 * time.Millisecond) { // past the node timeout
 			Equal(t, "a dead shard's tier", s.b.shop(sick[1]).within(t, time.Second, 200).tier(), "fwd=miss; detail=database")
 			s.b.tryRename(sick[1], "lost").within(t, time.Second, 503)
