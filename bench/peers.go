@@ -150,6 +150,8 @@ func (p peers) measure(r *rig, c *contender, workload string) (measured, error) 
 		want, address := 200, ""
 		if err := r.db.QueryRow("SELECT address FROM tb_shop WHERE id = ?", id).Scan(&address); errors.Is(err, sql.ErrNoRows) {
 			want = 404
+		} else if err != nil {
+			return m, err
 		}
 		status, body, err := r.request("GET", fmt.Sprint(c.Addr, "/shop/", id), "", "")
 		if err != nil || status != want || gjson.Get(body, "data.address").Str != address {
