@@ -77,9 +77,9 @@ func (h *saleHistory) waiting() int {
 }
 
 // killBetweenAdmitAndStore kills server a when it has admitted the users from first to last. Then it calls andThen.
+// The Stream must be empty at the start.
 func (h *saleHistory) killBetweenAdmitAndStore(first, last int, andThen func()) {
 	h.Helper()
-	Eventually(h, 15*time.Second, "the Stream is empty", func() bool { return h.waiting() == 0 })
 	h.stalled.Store(true)
 	Eventually(h, 30*time.Second, "the buyers are admitted", func() bool {
 		go h.click(first, last, h.a)
@@ -122,11 +122,24 @@ func (h *saleHistory) sellsTheRest(first, last int, on ...app) error {
 	return nil
 }
 
+// settle waits until every admitted order is decided. One that was left over would take the stock of the next step.
+func (h *saleHistory) settle() error {
+	for giveUp := time.Now().Add(15 * time.Second); h.waiting() > 0; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(giveUp) {
+			return fmt.Errorf("stranded: %d orders stay in the Stream", h.waiting())
+		}
+	}
+	return nil
+}
+
 func (h *saleHistory) run() error {
 	flush := func() { Must(h, h.redis.FlushAll(h.Context()).Err()) }
 	for _, step := range []func() error{
-		func() error { // A server dies with admitted orders, and Redis loses them too.
+		func() error { // The sale begins without a fault.
 			h.buyAll(1, 10, h.a, h.b)
+			return nil
+		},
+		func() error { // A server dies with admitted orders, and Redis loses them too.
 			h.killBetweenAdmitAndStore(11, 20, flush)
 			return h.a.Restart()
 		},
@@ -166,7 +179,7 @@ func (h *saleHistory) run() error {
 			return h.sellsTheRest(311, 340, h.b)
 		},
 	} {
-		if err := errors.Join(step(), h.broken()); err != nil {
+		if err := errors.Join(step(), h.settle(), h.broken()); err != nil {
 			return err
 		}
 	}
