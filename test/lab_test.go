@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -27,6 +28,9 @@ func figure(r lab.Result, name string) float64 {
 // labFindings says, for each experiment, what its rows must show.
 type labFindings map[string]func(r []lab.Result) map[string]bool
 
+// labRuns is shared by the first tries. A later try holds it alone, because the other experiments may be what spoiled the first.
+var labRuns sync.RWMutex
+
 // check runs the experiments side by side, since they mostly wait.
 // The figures are measurements, which a stall of the machine can spoil, so each experiment has three tries.
 func (findings labFindings) check(t *testing.T, binary string, where config.Stores) {
@@ -39,11 +43,13 @@ func (findings labFindings) check(t *testing.T, binary string, where config.Stor
 			if names[i] == "eviction" {
 				Need(t, "redis-server")
 			}
-			for try := 1; try <= 3; try++ {
+			for try, turn := range []sync.Locker{labRuns.RLocker(), &labRuns, &labRuns} {
 				var progress strings.Builder
 				cmd := exec.CommandContext(t.Context(), binary, "lab", names[i], "--json")
 				cmd.Env, cmd.Stderr = slices.Concat(os.Environ(), settings(t, where, "LC_ALL=zh_CN.UTF-8")), &progress
+				turn.Lock()
 				out, err := cmd.Output()
+				turn.Unlock()
 				if err != nil {
 					t.Fatal(err, progress.String())
 				}
@@ -67,7 +73,7 @@ func (findings labFindings) check(t *testing.T, binary string, where config.Stor
 				if missing == nil {
 					return
 				}
-				t.Logf("try %d did not find %q in %+v", try, missing, rows)
+				t.Logf("try %d did not find %q in %+v", try+1, missing, rows)
 			}
 			t.Fail()
 		})

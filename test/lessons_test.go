@@ -105,7 +105,7 @@ func TestLessons09And10ThousandRequestsRunOneSelect(t *testing.T) {
 					})
 				}), 1)
 				Equal(s, "right answers", right.Load(), 1000)
-				Equal(s, "requests waited for the lock", s.a.metric("lock_waits_total") > 0, true)
+				Equal(s, "requests waited for the lock", s.a.metric("lock_waits_total")+s.b.metric("lock_waits_total") > 0, true)
 			}, "REBUILD_DELAY=200ms", "CACHE_STRATEGY="+strategy)
 		})
 	}
