@@ -103,7 +103,7 @@ func open(ctx context.Context, where config.Stores, log *logging.Log) (*stores.S
 
 // cacheOptions checks the settings that name a strategy or a technique.
 func cacheOptions(cfg config.Server) (options cache.Options, err error) {
-	options = cache.Options{TTL: cfg.CacheTTL, NullTTL: cfg.NullTTL, RebuildDelay: cfg.RebuildDelay}
+	options = cache.Options{TTL: cfg.CacheTTL, NullTTL: cfg.NullTTL, RebuildDelay: cfg.RebuildDelay, LocalBytes: 64 << 20}
 	for _, word := range cfg.CacheWithout {
 		technique, err := config.Choose("each word of CACHE_WITHOUT", word, cache.Techniques)
 		if err != nil {

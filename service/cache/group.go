@@ -47,6 +47,7 @@ type Options struct {
 	Without      []Technique
 	TTL, NullTTL time.Duration // the TTLs of a row and of an empty value, before jitter
 	RebuildDelay time.Duration // the lessons' sleep, which makes a rebuild slow enough to watch
+	LocalBytes   int           // the size of the local tier
 }
 
 func (o *Options) without(technique Technique) bool {
@@ -61,7 +62,7 @@ type Group struct {
 	redis         redis.UniversalClient
 	invalidations Invalidations
 	log           *logging.Log
-	local         *localTier
+	local         *localMap
 	background    chan struct{} // a slot for each background rebuild
 }
 
@@ -69,7 +70,7 @@ type Group struct {
 func NewGroup(options Options, rdb redis.UniversalClient, invalidations Invalidations, log *logging.Log) *Group {
 	return &Group{
 		Options: options, Members: map[string]*Stats{}, redis: rdb, invalidations: invalidations, log: log,
-		local: newLocalTier(), background: make(chan struct{}, maxBackgroundRebuilds),
+		local: newLocalMap(options.LocalBytes), background: make(chan struct{}, maxBackgroundRebuilds),
 	}
 }
 

@@ -50,7 +50,7 @@ func (c *Cache[T]) localCopy(id uint64, now time.Time) (entry Entry, valid bool)
 		return Entry{}, false
 	}
 	c.invalidations.NoteLookup(now)
-	held, found := c.local.GetIfPresent(localKey{cache: c.source.Name, id: id})
+	held, found := c.local.get(c.source.Name, id)
 	if !found {
 		return Entry{}, false
 	}
@@ -75,5 +75,5 @@ func (c *Cache[T]) keepLocalCopy(ctx context.Context, id uint64, answer Answer, 
 			held.lease = c.redis.PTTL(ctx, c.Key(id)).Val()
 		}
 	}
-	c.local.Set(localKey{cache: c.source.Name, id: id}, held)
+	c.local.set(c.source.Name, id, held)
 }

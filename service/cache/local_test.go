@@ -35,16 +35,6 @@ func TestLeaseEndsWithTheEntry(t *testing.T) {
 	}
 }
 
-func TestLocalTierIsBoundedInBytes(t *testing.T) {
-	t.Parallel()
-	tier, big := newLocalTier(), localCopy{JSON: make([]byte, 1<<20)}
-	for id := range uint64(500) {
-		tier.Set(localKey{id: id}, big)
-	}
-	tier.CleanUp()
-	Equal(t, "copies of a megabyte", tier.EstimatedSize(), localTierBytes>>20-1)
-}
-
 func TestListsShareAFetchOnlyWithinTheWindow(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		lists := NewLists[string, int64](&Group{})

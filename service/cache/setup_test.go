@@ -56,6 +56,8 @@ func (w world) dial() redis.UniversalClient {
 	return client
 }
 
+const localBytes = 4 << 20
+
 // replica is one process's cache of shops. A test forces an ordering by pausing it at one of its points.
 type replica struct {
 	*Cache[model.Shop]
@@ -68,7 +70,7 @@ func (w world) replica(strategy Strategy) *replica {
 	r := &replica{w: w}
 	client := w.dial()
 	client.AddHook(r)
-	options := Options{Strategy: strategy, TTL: 30 * time.Minute, NullTTL: 2 * time.Minute}
+	options := Options{Strategy: strategy, TTL: 30 * time.Minute, NullTTL: 2 * time.Minute, LocalBytes: localBytes}
 	group := NewGroup(options, client, &redisconn.Invalidations{}, logging.Discard())
 	r.Cache = New(group, Source[model.Shop]{Name: "shop", Load: r.loadShops, NotFound: model.ErrShopNotFound, HotFor: model.Shop.HotFor})
 	return r
