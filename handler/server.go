@@ -15,7 +15,7 @@ func Serve(ctx context.Context, listener net.Listener, router http.Handler) erro
 	go stalled.run(ctx)
 	server := &http.Server{Handler: limitBodyTime(router), ConnContext: hangup.Remember, ConnState: stalled.restart, MaxHeaderBytes: 32 << 10}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(skippingListener{listener}) }()
+	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return err
