@@ -45,10 +45,11 @@ func Discard() *Log {
 
 // Stream is one kind of line.
 type Stream struct {
-	queue   *queue
-	label   string
-	budget  *rate.Limiter
-	skipped atomic.Int64
+	queue     *queue
+	label     string
+	budget    *rate.Limiter
+	refusedAt atomic.Int64 // in epoch milliseconds
+	skipped   atomic.Int64
 }
 
 // Printf writes a line, if the budget allows.
@@ -58,7 +59,9 @@ func (s *Stream) Printf(format string, args ...any) {
 
 // Print is Printf for busy callers. It reads no clock, and a line that is skipped is never put together.
 func (s *Stream) Print(now time.Time, line func() string) {
-	if !s.budget.AllowN(now, 1) {
+	// Asking the budget takes a lock, so its refusal stands for the rest of the millisecond.
+	if ms := now.UnixMilli(); ms == s.refusedAt.Load() || !s.budget.AllowN(now, 1) {
+		s.refusedAt.Store(ms)
 		s.skipped.Add(1)
 		return
 	}
