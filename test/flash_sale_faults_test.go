@@ -83,10 +83,7 @@ func (h *saleHistory) killBetweenAdmitAndStore(first, last int, andThen func()) 
 	h.stalled.Store(true)
 	Eventually(h, 30*time.Second, "the buyers are admitted", func() bool {
 		go h.click(first, last, h.a)
-		for until := time.Now().Add(500 * time.Millisecond); h.waiting() <= last-first && time.Now().Before(until); {
-			time.Sleep(5 * time.Millisecond)
-		}
-		return h.waiting() > last-first
+		return Within(500*time.Millisecond, func() bool { return h.waiting() > last-first })
 	})
 	h.a.Kill()
 	andThen()
@@ -113,21 +110,20 @@ func (h *saleHistory) broken() error {
 
 // sellsTheRest allows twice the promised 5 s, for a busy machine.
 func (h *saleHistory) sellsTheRest(first, last int, on ...app) error {
-	for giveUp := time.Now().Add(10 * time.Second); h.db.number("SELECT stock FROM tb_seckill_voucher") > 0; time.Sleep(100 * time.Millisecond) {
-		if time.Now().After(giveUp) {
-			return errors.New("stranded: " + h.db.totals(sampleSale))
-		}
+	soldOut := func() bool {
 		h.click(first, last, on...)
+		return h.db.number("SELECT stock FROM tb_seckill_voucher") <= 0
+	}
+	if !Within(10*time.Second, soldOut) {
+		return errors.New("stranded: " + h.db.totals(sampleSale))
 	}
 	return nil
 }
 
 // settle waits until every admitted order is decided. One that was left over would take the stock of the next step.
 func (h *saleHistory) settle() error {
-	for giveUp := time.Now().Add(15 * time.Second); h.waiting() > 0; time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(giveUp) {
-			return fmt.Errorf("stranded: %d orders stay in the Stream", h.waiting())
-		}
+	if !Within(15*time.Second, func() bool { return h.waiting() <= 0 }) {
+		return fmt.Errorf("stranded: %d orders stay in the Stream", h.waiting())
 	}
 	return nil
 }

@@ -99,10 +99,8 @@ func (p page) text(selector string) string {
 // shows waits until an element has the wanted words.
 func (p page) shows(selector, want string) {
 	p.Helper()
-	for giveUp := time.Now().Add(15 * time.Second); !strings.Contains(p.text(selector), want); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(giveUp) {
-			p.Fatalf("%s shows %q, want %q", selector, p.text(selector), want)
-		}
+	if !Within(15*time.Second, func() bool { return strings.Contains(p.text(selector), want) }) {
+		p.Fatalf("%s shows %q, want %q", selector, p.text(selector), want)
 	}
 }
 

@@ -113,13 +113,21 @@ func Equal[T comparable](t testing.TB, what string, got, want T) {
 	}
 }
 
+// Within reports whether the condition comes true in time.
+func Within(limit time.Duration, condition func() bool) bool {
+	for giveUp := time.Now().Add(limit); !condition(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(giveUp) {
+			return false
+		}
+	}
+	return true
+}
+
 // Eventually ends the test unless the condition comes true in time.
 func Eventually(t testing.TB, within time.Duration, what string, condition func() bool) {
 	t.Helper()
-	for giveUp := time.Now().Add(within); !condition(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(giveUp) {
-			t.Fatalf("not within %v: %s", within, what)
-		}
+	if !Within(within, condition) {
+		t.Fatalf("not within %v: %s", within, what)
 	}
 }
 
